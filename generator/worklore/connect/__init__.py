@@ -1,0 +1,1 @@
+"""Integrations that `worklore connect` installs and removes."""

@@ -1,0 +1,1 @@
+"""Markdown rendering, citations, links and masking."""

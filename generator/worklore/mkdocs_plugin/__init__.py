@@ -1,0 +1,1 @@
+"""The adapter between Worklore and MkDocs."""

@@ -1,0 +1,1 @@
+"""Data models, ids and URLs. No I/O."""

@@ -1,0 +1,1 @@
+"""Search, evidence and briefings for agents."""

@@ -1,0 +1,1 @@
+"""Renders a Workspace as the pages of a site, for any host."""

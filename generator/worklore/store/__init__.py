@@ -1,0 +1,1 @@
+"""Finds ROOT, reads it into a Workspace, and writes to it atomically."""

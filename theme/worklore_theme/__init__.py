@@ -1,0 +1,1 @@
+"""The MkDocs theme: templates, styles, scripts and translations."""
