@@ -1,0 +1,6 @@
+"""The site's search index: Pagefind, run on tokens of our own."""
+
+from worklore.site.search.cache import build_search_index
+from worklore.site.search.document import SearchDocument
+
+__all__ = ["SearchDocument", "build_search_index"]

@@ -1,0 +1,15 @@
+"""What the search index is made from."""
+
+from typing import NamedTuple
+
+
+class SearchDocument(NamedTuple):
+    """One page that search can find."""
+
+    url: str  # relative to the site's root
+    title: str
+    kind: str  # session, task, spec, document, wiki, page or note
+    text: str  # plain, and already masked
+    developer: str = ""
+    date: str = ""  # YYYY-MM-DD
+    demoted: bool = False  # listed after every result that is not
