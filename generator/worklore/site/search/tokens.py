@@ -68,6 +68,5 @@ def token(piece: str) -> str:
 def whole_title_token(title: str) -> str:
     """One token for the title, so that a query that is the title can put its page first."""
     words = [escape(piece) for piece in pieces(fold(title)) if piece[0].isalnum()]
-    if not 0 < len(words) <= LONGEST_WHOLE_TITLE:
-        return GAP
-    return TITLE_JOINT.join(words) + TITLE_JOINT * 2
+    # Never empty: Pagefind would drop a page that has no token at all.
+    return TITLE_JOINT.join(words if len(words) <= LONGEST_WHOLE_TITLE else []) + TITLE_JOINT * 2
