@@ -1,0 +1,168 @@
+"""What is measured. Each case sets up its own starting state, so cases can run in any order."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pagefind_bin
+
+from benchmarks import rivals, workspace
+from benchmarks.measure import BenchmarkError, Results, program, run_untimed
+from benchmarks.serving import time_serve
+
+SCALE = 10
+# About one record in eight holds this word.
+QUERY = "checksum"
+GIT_SETTINGS = {
+    "user.name": "Benchmark",
+    "user.email": "benchmark@example.invalid",
+    "commit.gpgsign": "false",
+    "gc.auto": "0",
+    "maintenance.auto": "false",
+}
+
+
+def delete(*folders: Path) -> None:
+    for folder in folders:
+        if folder.exists():
+            shutil.rmtree(folder)
+
+
+def digests(site: Path) -> set[tuple[str, bytes]]:
+    return {
+        (file.relative_to(site).as_posix(), hashlib.sha256(file.read_bytes()).digest())
+        for file in site.rglob("*")
+        if file.is_file()
+    }
+
+
+def hugo_binary() -> Path:
+    """The binary itself: the `hugo` command would add Python's start-up to Hugo's time."""
+    return next(Path(distribution("hugo").locate_file("hugo/binaries")).glob("hugo*"))
+
+
+class Bench:
+    """One generated repository, the other tools' copies of its pages, and their results."""
+
+    def __init__(self, folder: Path, sessions: int, seed: int) -> None:
+        self.folder = folder
+        self.sessions = sessions
+        self.seed = seed
+        self.project = folder / "worklore"
+        self.root = self.project / ".worklore"
+        self.site = self.project / "site"
+        self.results = Results()
+        self.expected_pages: dict[str, int] = {}
+
+    def prepare(self) -> None:
+        workspace.generate(self.project, self.sessions, seed=self.seed)
+        git = program("git")
+        run_untimed([git, "init", "--initial-branch=main"], self.project)
+        for key, value in GIT_SETTINGS.items():
+            run_untimed([git, "config", key, value], self.project)
+        run_untimed([program("worklore"), "init", "--developer", "ada"], self.project)
+        run_untimed([git, "add", "--all"], self.project)
+        run_untimed([git, "commit", "--quiet", "--message", "Add the workspace"], self.project)
+
+    def make_cold(self) -> None:
+        delete(self.root / ".cache", self.site)
+
+    def worklore(self, name: str, *arguments: str) -> None:
+        self.results.run(name, [program("worklore"), *arguments], self.project)
+
+    def count_pages(self, name: str, site: Path, at_least: int) -> None:
+        pages = self.results.pages[name] = sum(1 for _ in site.rglob("*.html"))
+        if pages < at_least:
+            raise BenchmarkError(f"`{name}` wrote {pages} pages, not the {at_least} it was given.")
+
+    def rival(self, tool: str, command: list) -> float:
+        folder = self.folder / tool
+        if tool not in self.expected_pages:
+            self.expected_pages[tool] = rivals.write_project(tool, self.root, folder)
+        delete(folder / "site", folder / ".cache", folder / "resources")
+        seconds = self.results.run(tool, command, folder)
+        self.count_pages(tool, folder / "site", self.expected_pages[tool])
+        return seconds
+
+    def hugo(self) -> float:
+        return self.rival("hugo", [hugo_binary(), "build", "--destination", "site"])
+
+    def hugo_and_pagefind(self) -> None:
+        seconds = self.hugo()
+        command = [pagefind_bin.get_executable(), "--site", "site"]
+        seconds += self.results.run("pagefind", command, self.folder / "hugo")
+        self.results.add("hugo + pagefind", seconds)
+        peak = self.results.peak
+        peak["hugo + pagefind"] = max(peak.get("hugo", 0), peak.get("pagefind", 0))
+
+    def mkdocs(self) -> None:
+        self.rival("mkdocs", [program("mkdocs"), "build"])
+
+    def zensical(self) -> None:
+        self.rival("zensical", [program("zensical"), "build"])
+
+    def build_without_search(self) -> None:
+        self.make_cold()
+        self.worklore("build --no-search", "build", "--no-search", "--site-dir", "site")
+        self.count_pages("build --no-search", self.site, self.sessions)
+        self.results.largest_page = max(
+            (file.stat().st_size, file.relative_to(self.site).as_posix())
+            for file in self.site.rglob("*.html")
+        )
+
+    def build_twice(self) -> None:
+        self.make_cold()
+        self.worklore("build", "build", "--site-dir", "site")
+        self.count_pages("build", self.site, self.sessions)
+        cold = digests(self.site)
+        self.worklore("build again", "build", "--site-dir", "site")
+        self.results.rebuild_differences |= {path for path, _ in cold ^ digests(self.site)}
+
+    def serve(self) -> None:
+        self.make_cold()
+        records = list(self.root.glob("workspace/*/sessions/*.md"))
+        last_day = max(file.name for file in records)[: len("s-yyyymmdd")]
+        newest = max(
+            (file for file in records if file.name.startswith(last_day)),
+            key=lambda file: rivals.read_page(file)[0]["created_at"],
+        )
+        time_serve(self.results, self.project, newest)
+
+    def check(self) -> None:
+        self.make_cold()
+        self.worklore("check", "check")
+
+    def first_search(self) -> None:
+        self.make_cold()
+        self.worklore("first search", "search", QUERY)
+
+    def warm_recall(self) -> None:
+        grep = [program("grep"), "-rli", QUERY, self.root / "workspace"]
+        self.results.run("grep", grep, self.project)
+        for arguments in (["search", QUERY], ["list"], ["context"]):
+            run_untimed([program("worklore"), *arguments], self.project)
+            self.worklore(arguments[0], *arguments)
+
+
+Case = Callable[[Bench], object]
+
+SCALED_CASES: list[Case] = [Bench.build_without_search, Bench.check, Bench.first_search]
+GROUPS: dict[str, list[Case]] = {
+    "build": [Bench.hugo, Bench.build_without_search],
+    "index": [Bench.hugo_and_pagefind, Bench.build_twice],
+    "serve": [Bench.hugo, Bench.serve],
+    "check": [Bench.hugo, Bench.check],
+    "recall": [Bench.warm_recall],
+    "mkdocs": [Bench.hugo, Bench.mkdocs],
+    "zensical": [Bench.hugo, Bench.zensical],
+    "scale": SCALED_CASES,
+}
+
+
+def cases_for(groups: list[str]) -> list[Case]:
+    cases = list(dict.fromkeys(case for group in groups for case in GROUPS[group]))
+    if Bench.hugo_and_pagefind in cases and Bench.hugo in cases:
+        cases.remove(Bench.hugo)  # The longer case times Hugo alone too.
+    return cases

@@ -1,0 +1,140 @@
+"""The targets, and the results set against them as Markdown."""
+
+import os
+import platform
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.measure import MEMORY_KIND, Results
+
+PACKAGES = ["worklore", "hugo", "pagefind-bin", "mkdocs", "mkdocs-material", "zensical"]
+BASELINES = {"hugo": "Hugo", "hugo + pagefind": "(Hugo + Pagefind)", "grep": "grep"}
+MAX_BUILD_MEMORY = 600_000_000
+MAX_PAGE_SIZE = 150_000
+MAX_TIME_GROWTH = 12
+MAX_MEMORY_GROWTH = 10
+
+
+class Row(NamedTuple):
+    label: str
+    baseline: str | None = None
+    limit: float | None = None
+
+
+ROWS = {
+    "hugo": Row("Hugo, bare layout"),
+    "hugo + pagefind": Row("Hugo + stock Pagefind", "hugo"),
+    "mkdocs": Row("MkDocs + Material, no navigation or search", "hugo"),
+    "zensical": Row("Zensical, no navigation or search", "hugo"),
+    "build --no-search": Row("Cold `worklore build --no-search`", "hugo", 1.0),
+    "build": Row("Cold `worklore build`", "hugo + pagefind", 1.5),
+    "build again": Row("`worklore build` again", "hugo", 1.0),
+    "serve start": Row("`mkdocs serve`: start to first page", "hugo", 0.5),
+    "serve edit": Row("`mkdocs serve`: saved file to updated page", "hugo", 0.15),
+    "check": Row("Cold `worklore check`", "hugo", 0.4),
+    "first search": Row("First `worklore search`, which builds its cache"),
+    "grep": Row("`grep -rli` over the records"),
+    "search": Row("Warm `worklore search`", "grep", 4),
+    "list": Row("Warm `worklore list`", "grep", 4),
+    "context": Row("Warm `worklore context`", "grep", 4),
+}
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines) + "\n" if rows else ""
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "**missed**"
+
+
+def megabytes(size: int | None) -> str:
+    return f"{size / 1e6:,.0f} MB" if size else ""
+
+
+def timing_row(name: str, results: Results) -> list[str]:
+    label, baseline, limit = ROWS[name]
+    median, samples = results.median(name), results.seconds[name]
+    pages = f"{results.pages[name]:,}" if name in results.pages else ""
+    ratio = target = ""
+    if baseline and results.median(baseline):
+        times = median / results.median(baseline)
+        ratio = f"{times:.2f} × {BASELINES[baseline]}"
+        target = f"at most {limit} ×: {verdict(times <= limit)}" if limit else ""
+    spread = f"{min(samples):.2f}–{max(samples):.2f}"
+    memory = megabytes(results.peak.get(name))
+    return [label, f"{median:.2f} s", spread, memory, pages, ratio, target]
+
+
+def limit_rows(results: Results) -> list[list[str]]:
+    rows = []
+    if peak := results.peak.get("build --no-search"):
+        target = f"under {megabytes(MAX_BUILD_MEMORY)}: {verdict(peak < MAX_BUILD_MEMORY)}"
+        rows.append(["Peak memory of `build --no-search`", megabytes(peak), target])
+    if results.largest_page:
+        size, path = results.largest_page
+        target = f"under {MAX_PAGE_SIZE // 1000} kB: {verdict(size < MAX_PAGE_SIZE)}"
+        rows.append(["Largest page", f"{size / 1000:.0f} kB, `{path}`", target])
+    if results.median("build again"):
+        changed = sorted(results.rebuild_differences)
+        found = f"{len(changed)} files differ, first `{changed[0]}`" if changed else "identical"
+        rows.append(["Output of `build` again", found, f"identical: {verdict(not changed)}"])
+    return rows
+
+
+def comparison(sessions: int, results: Results) -> str:
+    header = ["", "Median", "Range", "Peak memory", "Pages", "Ratio", "Target"]
+    timings = table(header, [timing_row(name, results) for name in ROWS if results.median(name)])
+    limits = table(["", "Measured", "Target"], limit_rows(results))
+    return "\n".join(filter(None, [f"## {sessions:,} sessions\n", timings, limits]))
+
+
+def growth(factor: float, limit: int) -> str:
+    return f"{factor:.1f} ×, at most {limit} ×: {verdict(factor <= limit)}"
+
+
+def scaling(sessions: int, small: Results, large: Results) -> str:
+    rows = [
+        [
+            row.label,
+            f"{large.median(name):.2f} s",
+            growth(large.median(name) / small.median(name), MAX_TIME_GROWTH),
+            megabytes(large.peak[name]),
+            growth(large.peak[name] / small.peak[name], MAX_MEMORY_GROWTH),
+        ]
+        for name, row in ROWS.items()
+        if small.median(name) and large.median(name)
+    ]
+    header = ["", "Median", "Growth in time", "Peak memory", "Growth in memory"]
+    return f"## Ten times as many: {sessions:,} sessions\n\n{table(header, rows)}"
+
+
+def processor() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def installed(package: str) -> str:
+    try:
+        return f"{package} {version(package)}"
+    except PackageNotFoundError:
+        return f"{package} not installed"
+
+
+def conditions(repeats: int, seed: int) -> str:
+    cores = len(os.sched_getaffinity(0)) if psutil.LINUX else os.cpu_count()
+    memory = psutil.virtual_memory().total / 2**30
+    return (
+        f"- Machine: {processor()}, {cores} cores, {memory:.0f} GiB, {platform.system()}; "
+        f"load average {psutil.getloadavg()[0]:.1f} at the start.\n"
+        f"- Versions: Python {platform.python_version()}, {', '.join(map(installed, PACKAGES))}.\n"
+        f"- Method: seed {seed}; wall time of whole processes; interleaved rounds: {repeats}. "
+        f"Memory is the process tree's peak {MEMORY_KIND}, sampled in an earlier, untimed round. "
+        "Cold means that the tool's cache and site folder were deleted.\n"
+    )
