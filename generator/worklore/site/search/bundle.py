@@ -3,59 +3,88 @@
     version.json     changes whenever anything else does
     manifest.bin     what every search needs
     facets.bin       each result's kind, developer and date; fetched once a filter is set
-    text/N.bin       the documents, a few to a file, for titles and excerpts
+    text/*.bin       the documents, a few to a file, for titles and excerpts
 
 A `.bin` file is gzipped JSON, since a static host may not compress.
 """
 
 import gzip
 import json
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from worklore.site.search.document import SearchDocument
-from worklore.site.search.pagefind import WordIndex, index_words
-from worklore.site.search.pages import index_pages
+from worklore.site.search.pagefind import WordIndex, index_shard
+from worklore.site.search.pages import PageWriter
 
-TEXT_FILE_CHARACTERS = 6000
+# Pagefind works mostly on one core and holds over 100 times its input in memory, so a large site
+# is indexed in shards. Each further shard costs a reader one more file per token.
+SHARD_CHARACTERS = 4_000_000
+PARALLEL_SHARDS = 3
+TEXT_FILE_CHARACTERS = 8000
 
 
 def write_bundle(
     documents: Sequence[SearchDocument], version: str, scratch: Path, out: Path
 ) -> None:
     out.mkdir()
-    index = index_words(index_pages(documents), scratch, out) if documents else WordIndex([], [])
-    by_id = dict(zip(index.result_ids, documents, strict=True))
+    size = sum(len(document.text) for document in documents)
+    count = min(len(documents), 1 + size // SHARD_CHARACTERS)
+    text_files = 1 + size // (TEXT_FILE_CHARACTERS * max(count, 1))
+    shards = [documents[number::count] for number in range(count)]
+    writer = PageWriter(documents)
+    one_encoder = threading.Lock()
+
+    def write_shard(number: int) -> WordIndex:
+        with one_encoder:  # so that the first Pagefind starts early
+            pages = [writer.page(document) for document in shards[number]]
+        index = index_shard(number, pages, scratch, out)
+        by_id = dict(zip(index.result_ids, shards[number], strict=True))
+        _write_texts(by_id, text_files, out / "text")
+        return index
+
+    with ThreadPoolExecutor(PARALLEL_SHARDS) as pool:
+        indexes = list(pool.map(write_shard, range(count)))
+    by_id = {
+        result_id: document
+        for index, shard in zip(indexes, shards, strict=True)
+        for result_id, document in zip(index.result_ids, shard, strict=True)
+    }
     manifest = {
-        "chunkStarts": index.chunk_starts,
-        "textFiles": _write_texts(by_id, out / "text"),
+        "shards": count,
+        "textFiles": text_files,
+        "chunkStarts": sorted({start for index in indexes for start in index.chunk_starts}),
         "demoted": [result_id for result_id, document in by_id.items() if document.demoted],
         "kinds": sorted({document.kind for document in documents}),
         "developers": sorted({document.developer for document in documents} - {""}),
     }
     _write_packed(out / "manifest.bin", manifest)
-    # In columns, which compress better than rows.
-    facets = {
-        "id": index.result_ids,
-        "kind": [document.kind for document in documents],
-        "developer": [document.developer for document in documents],
-        "date": [document.date for document in documents],
-    }
-    _write_packed(out / "facets.bin", facets)
+    _write_packed(out / "facets.bin", _facets(by_id))
     (out / "version.json").write_text(json.dumps(version), encoding="ascii")
 
 
-def _write_texts(by_id: dict[str, SearchDocument], folder: Path) -> int:
-    """Spread the documents over files by their ids, and return the number to divide an id by."""
-    count = 1 + sum(len(document.text) for document in by_id.values()) // TEXT_FILE_CHARACTERS
-    files: defaultdict[int, dict[str, object]] = defaultdict(dict)
+def _facets(by_id: dict[str, SearchDocument]) -> dict[str, list[str]]:
+    """In columns, which compress better than rows."""
+    return {
+        "id": list(by_id),
+        "kind": [document.kind for document in by_id.values()],
+        "developer": [document.developer for document in by_id.values()],
+        "date": [document.date for document in by_id.values()],
+    }
+
+
+def _write_texts(by_id: dict[str, SearchDocument], count: int, folder: Path) -> None:
+    """Spread a shard's documents over `count` files, so that an id tells which to fetch."""
+    files: defaultdict[str, dict[str, object]] = defaultdict(dict)
     for result_id, document in by_id.items():
-        files[int(result_id.partition("_")[2][:7], 16) % count][result_id] = document._asdict()
-    folder.mkdir()
-    for number, content in files.items():
-        _write_packed(folder / f"{number}.bin", content)
-    return count
+        shard, _, digest = result_id.partition("_")
+        files[f"{shard}-{int(digest[:7], 16) % count}.bin"][result_id] = document._asdict()
+    folder.mkdir(exist_ok=True)
+    for name, content in files.items():
+        _write_packed(folder / name, content)
 
 
 def _write_packed(path: Path, value: object) -> None:

@@ -8,7 +8,7 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,19 +17,11 @@ from pagefind_bin import get_executable
 
 from worklore.diagnostics import WorkloreError
 
-# Positions per index file. A query fetches a file per token, so a fifth of the usual size.
-CHUNK_SIZE = 4000
+# Positions per index file. A query fetches a file per token, so a tenth of the usual size.
+CHUNK_SIZE = 2000
 _SIGNATURE = b"pagefind_dcd"
-_USED_IN_BROWSER = (
-    "index",
-    "pagefind.js",
-    "pagefind-worker.js",
-    "pagefind-entry.json",
-    "pagefind.*.pf_meta",
-    "wasm.unknown.pagefind",
-)
-# A language for which Pagefind has no stemmer: a query matches as it is typed.
-_LANGUAGE = "zz"
+_INDEX_FILES = ("index", "pagefind-entry.json", "pagefind.*.pf_meta")
+_PROGRAM_FILES = ("pagefind.js", "pagefind-worker.js", "wasm.unknown.pagefind")
 
 
 class WordIndex(NamedTuple):
@@ -37,33 +29,38 @@ class WordIndex(NamedTuple):
     chunk_starts: list[str]  # where each index file begins, in token order
 
 
-def index_words(pages: Iterable[str], scratch: Path, out: Path) -> WordIndex:
-    """Index one page or more into the folder `out`, working in the empty folder `scratch`."""
-    (scratch / "pages").mkdir()
-    count = 0
-    for count, page in enumerate(pages, start=1):
-        (scratch / f"pages/{count}.html").write_bytes(page.encode("ascii"))
-    _run(scratch)
-    bundle = scratch / "bundle"
+def index_shard(number: int, pages: Sequence[str], scratch: Path, out: Path) -> WordIndex:
+    """Index one page or more: shard 0 into `out` itself, another into `out/shard-N`."""
+    folder = scratch / f"shard-{number}"
+    (folder / "pages").mkdir(parents=True)
+    for position, page in enumerate(pages):
+        (folder / f"pages/{position}.html").write_bytes(page.encode("ascii"))
+    # No stemmer exists for `zz`, so a query matches as typed. Result ids begin with the
+    # language, so the number keeps those of two shards apart.
+    _run(folder, language=f"zz-{number}")
+    bundle = folder / "bundle"
     try:
         ids = _result_ids(bundle)
-        index = WordIndex([ids[f"/{n}.html"] for n in range(1, count + 1)], _chunk_starts(bundle))
+        index = WordIndex([ids[f"/{n}.html"] for n in range(len(pages))], _chunk_starts(bundle))
     except (LookupError, ValueError, EOFError, gzip.BadGzipFile, cbor2.CBORError) as error:
         raise _failure(f"its output is incomplete ({error})") from error
-    for pattern in _USED_IN_BROWSER:
+    target = out / folder.name if number else out
+    target.mkdir(exist_ok=True)
+    for pattern in _INDEX_FILES + (() if number else _PROGRAM_FILES):
         for path in bundle.glob(pattern):
-            shutil.move(path, out)
+            path.rename(target / path.name)
+    shutil.rmtree(folder)
     return index
 
 
-def _run(folder: Path) -> None:
+def _run(folder: Path, language: str) -> None:
     # Pagefind takes settings from the environment, and the user's are meant for another site.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
     env["PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE"] = str(CHUNK_SIZE)
-    options = ["--site=pages", "--output-path=bundle", f"--force-language={_LANGUAGE}"]
+    options = ["--site=pages", "--output-path=bundle", f"--force-language={language}"]
     try:
         done = subprocess.run(
-            [get_executable(), *options, "--max-fragments=256", "--silent"],
+            [get_executable(), *options, "--max-fragments=32", "--silent"],
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,

@@ -1,7 +1,7 @@
 """The index-only pages that Pagefind reads. They are never published."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
@@ -22,22 +22,18 @@ _PAGE = (
 )
 
 
-def index_pages(documents: Sequence[SearchDocument]) -> Iterator[str]:
-    """One page of tokens for each document, in order."""
-    is_small = sum(len(document.text) for document in documents) <= EVERY_TAIL_LIMIT
-    encoder = _Encoder(None if is_small else _vocabulary(documents))
-    return map(encoder.page, documents)
-
-
 def _vocabulary(documents: Sequence[SearchDocument]) -> set[str]:
     spaced = set(chain.from_iterable(f"{d.title} {d.text}".split() for d in documents))
     text = " ".join(spaced)
     return {*tokens.pieces(tokens.fold(text)), *map(str.lower, _CAMEL_PART.findall(text))}
 
 
-class _Encoder:
-    def __init__(self, vocabulary: set[str] | None) -> None:
-        self.vocabulary = vocabulary
+class PageWriter:
+    """Makes a page of tokens for any one of `documents`."""
+
+    def __init__(self, documents: Sequence[SearchDocument]) -> None:
+        is_small = sum(len(document.text) for document in documents) <= EVERY_TAIL_LIMIT
+        self.vocabulary = None if is_small else _vocabulary(documents)
         self.token = cache(tokens.token)
         self.tails = cache(self._tails)
 
