@@ -1,0 +1,52 @@
+// Search in a modal dialog, over any page.
+import { element } from "../dom.js";
+import { siteUrl } from "../site.js";
+import { strings } from "../strings.js";
+import { queryString } from "./form.js";
+import { SearchPanel } from "./panel.js";
+
+let lastValues = {};
+
+function footer(pageLink) {
+  const key = (name) => element("kbd", {}, name);
+  const hints = [key("↑"), key("↓"), strings.move, key("↵"), strings.open];
+  hints.push(key("Esc"), strings.close.toLowerCase());
+  const keys = element("span", { class: "wl-dialog__keys" }, ...hints);
+  return element("div", { class: "wl-dialog__footer" }, keys, pageLink);
+}
+
+export function openDialog(typed) {
+  const pageLink = element("a", {}, strings.asPage);
+  const panel = new SearchPanel(typed ? { ...lastValues, q: typed } : lastValues, (values) => {
+    lastValues = values;
+    pageLink.href = siteUrl(`search/${queryString(values)}`);
+  });
+  const closer = element("button", { type: "button", class: "wl-dialog__close" }, strings.close);
+  const attributes = { class: "wl-dialog", "aria-label": strings.search };
+  const dialog = element("dialog", attributes, panel.root, footer(pageLink));
+  const close = () => {
+    dialog.close();
+    dialog.remove();
+  };
+  panel.form.box.append(closer);
+  panel.onEnter(async () => {
+    const first = await panel.search();
+    if (dialog.open) first?.click();
+  });
+  dialog.addEventListener("close", close);
+  dialog.addEventListener("pointerdown", (event) => event.target === dialog && close());
+  dialog.addEventListener("click", (event) => {
+    const opensHere = !(event.ctrlKey || event.metaKey || event.shiftKey);
+    if (event.target === closer || (opensHere && event.target.closest("a"))) close();
+  });
+  panel.root.addEventListener("keydown", (event) => {
+    // A search box would spend the first Esc on clearing itself.
+    if (event.key !== "Escape" || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    close();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  if (!typed) panel.form.input.select();
+  panel.search();
+}
