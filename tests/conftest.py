@@ -1,1 +1,36 @@
+import os
+
+import pytest
+
+from support.project import Project
+
 pytest_plugins = ["support.browser"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_environment(tmp_path_factory):
+    """No test sees the user's git settings or Claude's credentials."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in os.environ.keys() - {"WORKLORE_CHROMIUM"}:
+            if name.startswith(("WORKLORE_", "GIT", "ANTHROPIC_", "CLAUDE", "AWS_", "GOOGLE_")):
+                patch.delenv(name)
+        patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
+        yield
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty ROOT, with no git."""
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def repo(project):
+    """An empty ROOT in a git repository with one commit on main."""
+    project.git("init", "--quiet", "--initial-branch=main")
+    project.commit("Start")
+    return project

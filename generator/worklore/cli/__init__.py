@@ -1,0 +1,24 @@
+"""The `worklore` command. Each subcommand is a thin module that defines `command`."""
+
+import click
+
+from worklore.cli.shell import LazyGroup, root_option, run
+
+COMMANDS = {
+    "init": "init",
+    "build": "build",
+    "serve": "serve",
+    "check": "check",
+    "connect": "connect",
+}
+
+
+@click.group(cls=LazyGroup, modules=COMMANDS)
+@click.version_option(package_name="worklore", message="worklore %(version)s")
+@root_option
+def worklore() -> None:
+    """Keep what your team and its coding agents learn, in your own git repository."""
+
+
+def main() -> None:
+    run(worklore, "worklore")

@@ -1,0 +1,75 @@
+"""Checks what a wiki page cites, and what it claims without citing."""
+
+from collections.abc import Iterator
+
+from worklore.checks.review import Support, review_page
+from worklore.checks.source_ids import source_id_problem
+from worklore.diagnostics import Diagnostic, problem
+from worklore.model.limits import MAX_CITATION_CHARS
+from worklore.model.session import Session
+from worklore.model.text import shorten
+from worklore.model.wiki import WikiPage
+from worklore.store.workspace import Workspace
+
+
+def check_citations(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:
+    for source_id in page.fields.source_ids:
+        line = page.files[0].line_of_value("source_ids", source_id)
+        if found := source_id_problem(workspace, source_id, page.path, line):
+            yield found
+    declared = set(map(workspace.source, page.fields.source_ids))
+    for claim in review_page(workspace, page):
+        if claim.uncited:
+            what = f'This claim cites nothing: "{shorten(claim.text, 60)}".'
+            remedy = 'Add [src: id "exact words"], or remove the claim.'
+            yield problem("uncited-claim", page.path, claim.line, what, remedy)
+        for citation in claim.claim.citations:
+            if not citation.references:
+                remedy = (
+                    'Write [src: id], [src: id, id] or [src: id "exact words"], '
+                    f"in at most {MAX_CITATION_CHARS:,} characters."
+                )
+                line = page.body.line + citation.line - 1
+                yield problem(
+                    "bad-citation", page.path, line, "This citation is malformed.", remedy
+                )
+        for support in claim.supports:
+            yield from _support_problems(workspace, page, support, support.source in declared)
+    yield from _resolution_problems(workspace, page)
+
+
+def _support_problems(
+    workspace: Workspace, page: WikiPage, support: Support, declared: bool
+) -> Iterator[Diagnostic]:
+    source_id, path, line = support.reference.source_id, page.path, support.line
+    if support.source is None:
+        yield from filter(None, [source_id_problem(workspace, source_id, path, line)])
+        return
+    if not declared:
+        what = f"`{source_id}` is cited here but is not in `source_ids`."
+        yield problem("undeclared-source", path, line, what, "Add it there.")
+    if support.flaw == "quote-not-found":
+        what = f'`{source_id}` does not say "{shorten(support.reference.quote or "", 80)}".'
+        remedy = f"Read {support.source.path}, then correct the quote and the claim."
+        yield problem("quote-not-found", path, line, what, remedy)
+    if successors := workspace.superseded_by.get(support.source.id):
+        what = f"`{source_id}` was superseded by `{successors[-1].id}`."
+        yield problem("superseded-source", path, line, what, "Check the claim, and cite that one.")
+
+
+def _resolution_problems(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:
+    if page.status != "resolved":
+        return
+    resolved_by = page.fields.resolved_by
+    session = workspace.source(resolved_by) if resolved_by else None
+    if not resolved_by:
+        what = "This page is marked resolved, but has no `resolved_by`."
+    elif not isinstance(session, Session):
+        what = f"`resolved_by` is `{shorten(resolved_by, 120)}`, which is not a session."
+    elif not session.record.confirmed_items:
+        what = f"`resolved_by` is `{resolved_by}`, which holds no confirmed item."
+    else:
+        return
+    line = page.files[0].line_of_key("resolved_by" if resolved_by else "status")
+    remedy = "Record the decision as a confirmed item and name that session, or reopen the page."
+    yield problem("unbacked-resolution", page.path, line, what, remedy)

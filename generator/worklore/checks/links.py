@@ -1,0 +1,97 @@
+"""Checks links. In the wiki a broken one is an error; in history it is a note."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+from weakref import WeakKeyDictionary
+
+from worklore.checks.review import parsed_body
+from worklore.diagnostics import Diagnostic, problem
+from worklore.markdown.marks import WikiLink
+from worklore.markdown.outline import Link, links, marks_outside_code
+from worklore.markdown.parse import parse
+from worklore.model.sources import Item
+from worklore.model.text import Part, shorten
+from worklore.model.wiki import SKELETON_SLUGS, WikiPage
+from worklore.store.links import LinkResolver, Target
+from worklore.store.workspace import Workspace
+
+_links: WeakKeyDictionary[Item, list[tuple[Part, Link]]] = WeakKeyDictionary()
+
+
+class ResolvedLink(NamedTuple):
+    owner: Item
+    path: str
+    line: int
+    written: str
+    target: Target
+
+
+def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[ResolvedLink]:
+    """Every ordinary link in the workspace, and every wikilink in the wiki."""
+    found = []
+    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+        for part, link in _links_in(item):
+            target = resolver.resolve(link.destination, part.path, item)
+            line = part.line if part.encoded else part.line + link.line - 1
+            found.append(ResolvedLink(item, part.path, line, unquote(link.destination), target))
+    for page in workspace.pages.values():
+        for mark in marks_outside_code(parsed_body(page)):
+            if isinstance(mark, WikiLink):
+                target = resolve_wikilink(workspace, resolver, mark, page)
+                line = page.body.line + mark.line - 1
+                found.append(ResolvedLink(page, page.path, line, mark.raw, target))
+    return found
+
+
+def resolve_wikilink(
+    workspace: Workspace, resolver: LinkResolver, link: WikiLink, owner: Item | None
+) -> Target:
+    page = workspace.pages.get(link.slug) if link.slug else owner
+    if page:
+        return resolver.page(page, page.path, link.heading)
+    # The site has every skeleton page, whether or not its file exists.
+    if link.slug in SKELETON_SLUGS or link.slug in workspace.broken_slugs:
+        return Target("page", link.slug)
+    return Target("dead")
+
+
+def check_links(workspace: Workspace, resolved: list[ResolvedLink]) -> Iterator[Diagnostic]:
+    for owner, path, line, written, target in resolved:
+        in_wiki = isinstance(owner, WikiPage)
+        shown = f"`{shorten(written, 120)}`" if written else "This link"
+        if target.kind == "dead":
+            what = f"{shown} leads nowhere, so it is shown as text."
+            remedy = "Correct the link, or create what it names."
+            yield problem("broken-link" if in_wiki else "dead-link", path, line, what, remedy)
+        elif target.missing_heading:
+            what = f"{shown} names a heading that {target.path} does not have."
+            remedy = "Use the heading's present words."
+            yield problem("broken-anchor" if in_wiki else "dead-link", path, line, what, remedy)
+    for page in orphan_pages(workspace, resolved):
+        remedy = f"Link to it with [[{page.slug}]] from a related page."
+        yield problem("orphan-page", page.path, 1, "No other page links to this one.", remedy)
+
+
+def orphan_pages(workspace: Workspace, resolved: list[ResolvedLink]) -> list[WikiPage]:
+    linked = {link.target.item for link in resolved if link.target.item is not link.owner}
+    pages = workspace.pages.values()
+    return [page for page in pages if page not in linked and page.slug not in SKELETON_SLUGS]
+
+
+def _links_in(item: Item) -> list[tuple[Part, Link]]:
+    if item not in _links:
+        may_link = getattr(item, "is_markdown", True) and any(
+            _may_link(file.text) for file in item.files
+        )
+        _links[item] = [
+            (part, link)
+            for part in (item.parts if may_link else ())
+            if part.role not in ("title", "fact", "commit") and _may_link(part.text)
+            for link in links(parse(part.text, positions=True))
+        ]
+    return _links[item]
+
+
+def _may_link(text: str) -> bool:
+    return "](" in text or "]:" in text

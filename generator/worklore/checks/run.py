@@ -1,0 +1,26 @@
+"""Runs every check."""
+
+from worklore.checks.citations import check_citations
+from worklore.checks.complexity import check_complexity
+from worklore.checks.links import ResolvedLink, check_links, resolve_links
+from worklore.checks.records import check_record
+from worklore.diagnostics import Diagnostic
+from worklore.store.links import LinkResolver
+from worklore.store.workspace import Workspace
+
+
+def check_workspace(
+    workspace: Workspace, links: list[ResolvedLink] | None = None
+) -> list[Diagnostic]:
+    """All diagnostics, those from reading too, by path and line."""
+    if links is None:
+        links = resolve_links(workspace, LinkResolver(workspace))
+    found = [*workspace.diagnostics, *check_links(workspace, links)]
+    for session in workspace.sessions:
+        if session.record.confirmed_items or session.record.supersedes:
+            found += check_record(workspace, session)
+    for page in workspace.pages.values():
+        found += check_citations(workspace, page)
+    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+        found += check_complexity(item)
+    return sorted(set(found))

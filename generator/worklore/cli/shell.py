@@ -1,0 +1,92 @@
+"""What every command shares: `--root`, `--json`, UTF-8 streams, and errors with no traceback."""
+
+import errno
+import io
+import json
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from worklore.diagnostics import WorkloreError
+from worklore.store.root import Root, find_root
+
+_ROOT = "worklore.root"
+_REMEDIES = {
+    errno.ENOSPC: "Free some disk space and try again.",
+    errno.EROFS: "Run this in a checkout that you can write to.",
+    errno.EACCES: "Check the permissions of that path.",
+    errno.EPERM: "Check the permissions of that path.",
+}
+
+
+class LazyGroup(click.Group):
+    """Imports only the command that runs, so that `search` does not wait for MkDocs."""
+
+    def __init__(self, *args: Any, modules: dict[str, str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.context_settings["help_option_names"] = ["-h", "--help"]
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._modules:
+            return None
+        command: click.Command = import_module(f"worklore.cli.{self._modules[cmd_name]}").command
+        return command
+
+
+def _remember_root(context: click.Context, _option: click.Parameter, value: str | None) -> None:
+    if value:
+        context.meta[_ROOT] = value
+
+
+root_option = click.option(
+    "--root",
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember_root,
+    help="The workspace folder. Default: WORKLORE_ROOT, else the nearest .trellis or .worklore.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+def current_root(*, must_exist: bool = True) -> Root:
+    """ROOT for the running command. `--root` may stand before or after the command's name."""
+    return find_root(click.get_current_context().meta.get(_ROOT), must_exist=must_exist)
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def warn(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def run(command: click.Command, name: str) -> None:
+    """Runs a top-level command as a program."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
+    try:
+        command.main(prog_name=name, windows_expand_args=False)
+    except WorkloreError as error:
+        _fail(str(error))
+    except UnicodeError:
+        _fail("The input is not UTF-8. Save or send it as UTF-8.")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. {_REMEDIES.get(error.errno or 0, '')}".strip())
+
+
+def _fail(message: str) -> None:
+    from worklore.markdown.masking import mask_secrets
+
+    warn(f"error: {mask_secrets(message)}")
+    sys.exit(1)

@@ -1,0 +1,99 @@
+"""Splits a wiki page into claims: paragraphs, list items and table rows."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from worklore.markdown.marks import Citation
+from worklore.markdown.parse import MARK_TOKEN, Parsed, plain_text
+
+_BLOCK_TAG = re.compile(
+    r"<(/?)(p|li|tr|h[1-6]|ul|ol|table|thead|pre|blockquote|div|section|hr)\b([^>]*)>"
+)
+_POSITION = re.compile(r'data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
+_LINK = re.compile(r"<a .*?</a>|<img [^>]*>", re.DOTALL)
+_NAVIGATION_WORDS = re.compile(
+    r"\b(?:see|also|and|or|related|more|details?|for|the|in|on|at|to|back|next|previous|read|start"
+    r"|with|then|here|pages?|terms?|rules?|conflicts?|questions?|open|links?|further|reading)\b"
+    r"|另请?参?见|请?参[见阅考]|详[见情]|相关|更多|页面|术语|规则|冲突|问题|返回|以及|[见和与及或]|[\W_]",
+    re.IGNORECASE,
+)
+_ONE_QUESTION = re.compile(r"(?:[^.。!！]|\.(?!\s))*+(?<=[?？])")
+
+
+class Claim(NamedTuple):
+    """`text` has no citations in it. Lines count from 1 in the text parsed.
+
+    `asserts` is false for headings, navigation, questions and the words that introduce a list.
+    """
+
+    line: int
+    end_line: int
+    text: str
+    citations: tuple[Citation, ...]
+    asserts: bool
+
+
+@dataclass
+class _Block:
+    tag: str
+    line: int
+    end_line: int
+    content: list[str] = field(default_factory=list)
+    introduces: bool = False
+
+
+def find_claims(parsed: Parsed) -> list[Claim]:
+    """`parsed` needs positions."""
+    claims = (_claim(block, parsed) for block in _blocks(parsed.html))
+    return [claim for claim in claims if claim.text or claim.citations]
+
+
+def _blocks(html: str) -> list[_Block]:
+    blocks: list[_Block] = []
+    current: _Block | None = None
+    in_table_head, end = False, 0
+    for tag in _BLOCK_TAG.finditer(html):
+        closing, name, attributes = tag.groups()
+        if current:
+            current.content.append(html[end : tag.start()])
+        current, end = None, tag.end()
+        if name == "thead":
+            in_table_head = not closing
+        elif closing:
+            continue
+        elif name in ("ul", "ol", "table", "pre", "blockquote") and blocks:
+            blocks[-1].introduces = True
+        elif name[0] in "plth" and (position := _POSITION.search(attributes)):
+            line, end_line, end_column = map(int, position.groups())
+            last_line = max(line, end_line if end_column else end_line - 1)
+            current = _Block("h" if in_table_head else name, line, last_line)
+            blocks += [] if name in ("pre", "table") else [current]
+    return blocks
+
+
+def _claim(block: _Block, parsed: Parsed) -> Claim:
+    content = "".join(block.content).strip()
+    marks = [parsed.marks[int(number)] for number in MARK_TOKEN.findall(content)]
+    citations = tuple(mark for mark in marks if isinstance(mark, Citation))
+    text = " ".join(plain_text(content, parsed.marks).split())
+    text = re.sub(r" (?=[.,;:!?](?: |$)|[。，；：！？])", "", text)
+    end_line = block.end_line
+    if block.tag == "li" and block.introduces:
+        wrapped = sum(mark.raw.count("\n") for mark in marks)
+        end_line = min(end_line, block.line + content.count("\n") + wrapped)
+    return Claim(block.line, end_line, text, citations, _asserts(block, content, text))
+
+
+def _asserts(block: _Block, content: str, text: str) -> bool:
+    if block.tag.startswith("h") or _ONE_QUESTION.fullmatch(text):
+        return False
+    if text.startswith("<!--") and text.endswith("-->"):
+        return False
+    if block.introduces and re.fullmatch(r"[^\d.。]{1,80}[:：]", text):
+        return False
+    unlinked = _LINK.sub("", MARK_TOKEN.sub("", content))
+    words = plain_text(unlinked)
+    if unlinked != content:
+        words = _NAVIGATION_WORDS.sub("", words)
+    return any(character.isalnum() for character in words)

@@ -1,0 +1,152 @@
+"""Splits a Trellis journal into session blocks, however it was damaged."""
+
+import re
+from datetime import date
+from typing import NamedTuple
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_DASH = r"[ \t]*+(?:[:：—–]++|-++(?=[ \t])|$)[ \t]*+"
+_SESSION_HEADING = re.compile(
+    rf"""\#\#[ \t]++(?:
+        (?:Session|会话)[ \t]*+(?:[:：][ \t]*+)?(?P<dated>{_DATE})(?:{_DASH}|[ \t]++)
+        | (?:Session|会话)[ \t]*+\#?(?P<label>\d[0-9A-Za-z.]{{0,12}}+(?:-\d{{1,6}}+)?)
+          (?:[ \t]*+[(（][^)）]{{0,60}}+[)）])?{_DASH}
+        | (?:Session|会话)[ \t]*+[:：][ \t]*+
+        | (?P<day>{_DATE})(?:{_DASH}|[ \t]++)
+    )(?P<title>.*)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
+_DATE_FIELD = re.compile(r"\*\*(?:Date|日期)")
+CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}\s*")
+_SEPARATOR = re.compile(rf"\s*|-{{3,}}\s*|{CONFLICT_MARKER.pattern}")
+_STANDARD_HEADER = re.compile(
+    r"# .*|> *(?:AI development session journal|Started[:：].*|Continuation from.*|开始.*)\s*"
+)
+
+
+class SessionHeading(NamedTuple):
+    label: str
+    date: str | None
+    title: str
+
+
+class Span(NamedTuple):
+    line: int
+    text: str
+
+
+class Journal(NamedTuple):
+    """`prose` is what stands before the first block, if that is more than the usual header."""
+
+    prose: Span | None
+    blocks: list[Span]
+    conflicts: list[int]
+
+
+class _Fence(NamedTuple):
+    at: int
+    marker: str
+    info: str
+
+
+def session_heading(line: str) -> SessionHeading | None:
+    match = _SESSION_HEADING.fullmatch(line.rstrip()) if line.startswith("##") else None
+    if match is None:
+        return None
+    day = valid_date(match["dated"] or match["day"] or "")
+    return SessionHeading(match["label"] or "", day, match["title"] or line.strip("# \t"))
+
+
+def valid_date(text: str) -> str | None:
+    """The first date in `text`, as YYYY-MM-DD."""
+    match = re.search(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)", text)
+    try:
+        return date(*map(int, match.groups())).isoformat() if match else None
+    except ValueError:
+        return None
+
+
+def split_journal(text: str) -> Journal:
+    lines = text.split("\n")
+    fenced = fenced_lines(lines)
+    outside = [index for index, line in enumerate(lines) if line and index not in fenced]
+    starts = [index for index in outside if session_heading(lines[index])]
+    ends = [*starts[1:], len(lines)]
+    return Journal(
+        prose=_prose(lines[: starts[0]] if starts else lines),
+        blocks=[_span(lines, start, end) for start, end in zip(starts, ends, strict=False)],
+        conflicts=[index + 1 for index in outside if lines[index].startswith("<<<<<<< ")],
+    )
+
+
+def fenced_lines(lines: list[str]) -> set[int]:
+    """The indexes of the lines inside code fences that close."""
+    events: list[_Fence | int] = []
+    for index, line in enumerate(lines):
+        if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
+            events.append(_Fence(index, match[1], match[2].strip()))
+        elif session_heading(line):
+            events.append(index)
+    fenced: set[int] = set()
+    position = 0
+    while position < len(events):
+        opener = events[position]
+        position += 1
+        if isinstance(opener, _Fence):
+            position, closer = _follow(opener, position, events, lines)
+            if closer is not None:
+                fenced.update(range(opener.at, closer + 1))
+    return fenced
+
+
+def _follow(
+    opener: _Fence, start: int, events: list[_Fence | int], lines: list[str]
+) -> tuple[int, int | None]:
+    """Where to go on after `opener`, and the line that closes it.
+
+    A fence left open would be closed by some later session's fence, hiding every session between.
+    So a closer is not believed when it lies past a heading that looks real and either opens code
+    itself (it names a language) or leaves another fence open.
+    """
+    heading: int | None = None
+    looks_real = False
+    for position in range(start, len(events)):
+        event = events[position]
+        if isinstance(event, int):
+            if heading is None:
+                heading = position
+                looks_real = any(map(str.strip, lines[opener.at + 1 : event]))
+        elif event.marker.startswith(opener.marker):
+            if heading is not None and looks_real and _opens_code(position, heading, events, lines):
+                return heading, None
+            if not event.info:
+                return position + 1, event.at
+    return (len(events) if heading is None else heading), None
+
+
+def _opens_code(position: int, heading: int, events: list[_Fence | int], lines: list[str]) -> bool:
+    fences = []
+    for later in range(position, len(events)):
+        if isinstance(event := events[later], int):
+            break
+        fences.append(event)
+        if fences[0].info:
+            return True
+    index = events[heading]
+    dated = isinstance(index, int) and any(map(_DATE_FIELD.match, lines[index : index + 5]))
+    return dated and len(fences) % 2 == 0 and not fences[1].info
+
+
+def _span(lines: list[str], start: int, end: int) -> Span:
+    """Separators after a block are not part of it, so that appending another leaves it the same."""
+    while end > start + 1 and _SEPARATOR.fullmatch(lines[end - 1]):
+        end -= 1
+    return Span(start + 1, "\n".join(lines[start:end]).rstrip())
+
+
+def _prose(lines: list[str]) -> Span | None:
+    for index, line in enumerate(lines):
+        if not _SEPARATOR.fullmatch(line) and not _STANDARD_HEADER.fullmatch(line):
+            return _span(lines, index, len(lines))
+    return None

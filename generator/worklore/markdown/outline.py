@@ -1,0 +1,73 @@
+"""The headings and links of a Markdown text."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from worklore.markdown.marks import Mark
+from worklore.markdown.parse import MARK_TOKEN, Parsed, parse, plain_text
+
+HEADING = re.compile(r"<h([1-6])( [^>]*)?>(.*?)</h\1>", re.DOTALL)
+_LINK = re.compile(r'<(a|img) data-sourcepos="(\d+):[^"]*" (?:href|src)="([^"]*)"')
+_OPENING_HEADING = re.compile(r"\s*+#{1,2}[ \t]++(\S[^\n]{0,300})")
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    anchor: str
+
+
+class Link(NamedTuple):
+    line: int
+    destination: str
+    is_image: bool
+
+
+def heading_anchor(text: str) -> str:
+    """The anchor that GitHub gives a heading."""
+    return re.sub(r"[^\w\- ]", "", text.strip().lower()).replace(" ", "-")
+
+
+class Anchors:
+    """Numbers repeated headings as GitHub does: `notes`, `notes-1`, `notes-2`."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def next_for(self, text: str) -> str:
+        anchor = base = heading_anchor(text) or "section"
+        while self._seen[anchor]:
+            anchor = f"{base}-{self._seen[base]}"
+            self._seen[base] += 1
+        self._seen[anchor] += 1
+        return anchor
+
+
+def headings(parsed: Parsed) -> list[Heading]:
+    anchors, found = Anchors(), []
+    for level, _, content in HEADING.findall(parsed.html):
+        text = plain_text(content, parsed.marks).strip()
+        found.append(Heading(int(level), text, anchors.next_for(text)))
+    return found
+
+
+def links(parsed: Parsed) -> Iterator[Link]:
+    """Ordinary links and images. `parsed` needs positions."""
+    for tag, line, destination in _LINK.findall(parsed.html):
+        yield Link(int(line), html.unescape(destination), tag == "img")
+
+
+def marks_outside_code(parsed: Parsed) -> list[Mark]:
+    return [parsed.marks[int(number)] for number in MARK_TOKEN.findall(parsed.html)]
+
+
+def opening_heading(text: str) -> str | None:
+    """The words of the heading that `text` starts with."""
+    match = _OPENING_HEADING.match(text)
+    if match is None:
+        return None
+    parsed = parse(f"# {match[1]}")
+    return plain_text(parsed.html, parsed.marks).strip() or None

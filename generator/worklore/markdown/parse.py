@@ -1,0 +1,118 @@
+"""GitHub's Markdown as intermediate HTML, which the other modules here read or finish.
+
+All of the author's own HTML is escaped, so every tag in the result is comrak's and a regular
+expression can find it. Each citation and wikilink is a numbered token.
+"""
+
+import html
+import re
+from typing import NamedTuple
+
+import comrak
+
+from worklore.markdown.marks import Mark, find_marks
+from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
+
+# Unicode noncharacters, which are reserved for a program's internal use.
+_MARK, _ANGLE, _FILLER = "\ufdd0", "\ufdd1", "\ufdd2"
+MARK_TOKEN = re.compile(rf"&lt;{_MARK}(\d+)&gt;")
+TAG = re.compile(r"<[^>]*>")
+
+_RESERVED = re.compile(f"[{_MARK}{_ANGLE}{_FILLER}]")
+_CONTAINER = r"(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t]))"
+# comrak would print a block that starts with a tag as bare text, with no Markdown read in it.
+_HTML_BLOCK = re.compile(
+    rf"^({_CONTAINER}*+[ \t]*+)<(?=[A-Za-z/!?])(?![\w.+-]{{1,64}}[:@][^\s<>]{{0,2000}}>)", re.M
+)
+_TOO_DEEP = re.compile(rf"^{_CONTAINER}{{{MAX_NESTING + 1}}}", re.M)
+_TOO_WIDE = re.compile(rf"^[ \t>|]*+(?::?-++:?[ \t]*+\|[ \t]*+){{{MAX_TABLE_COLUMNS + 1}}}", re.M)
+_LITERAL = re.compile(r"<code[ >].*?</code>|<a .*?</a>|<img [^>]*>", re.DOTALL)
+# Chinese puts no space between a URL and the punctuation after it.
+_URL_END = re.compile(
+    r"(?:https?://|www\.)[^\s<>()\[\]`，。；：！？、（）【】「」“”]++(?=[，。；：！？、（）【】「」“”])"
+)
+_URL_STOP = f"<{_MARK}>"
+
+
+class Parsed(NamedTuple):
+    html: str
+    marks: list[Mark]
+
+
+def _extensions() -> comrak.ExtensionOptions:
+    options = comrak.ExtensionOptions()
+    options.table = options.strikethrough = options.autolink = options.tasklist = True
+    options.footnotes = options.alerts = options.cjk_friendly_emphasis = True
+    return options
+
+
+def _rendering(*, positions: bool) -> comrak.RenderOptions:
+    options = comrak.RenderOptions()
+    options.escape = options.tasklist_classes = True
+    options.sourcepos = positions
+    return options
+
+
+_EXTENSIONS = _extensions()
+_RENDERING = {positions: _rendering(positions=positions) for positions in (True, False)}
+
+
+def too_complex(text: str) -> int | None:
+    """The first line that is nested too deeply or starts too wide a table."""
+    if len(text) <= MAX_NESTING:
+        return None
+    match = _TOO_DEEP.search(text) or (
+        text.count("|") > MAX_TABLE_COLUMNS and _TOO_WIDE.search(text)
+    )
+    return text.count("\n", 0, match.start()) + 1 if match else None
+
+
+def parse(text: str, *, positions: bool = False) -> Parsed:
+    """With `positions`, tags carry `data-sourcepos="line:column-line:column"`."""
+    if too_complex(text):
+        return Parsed(f"<pre><code>{html.escape(text)}</code></pre>\n", [])
+    marks: list[Mark] = []
+    if not text.isascii():
+        text = _RESERVED.sub("\ufffd", text)
+    if "<" in text:
+        text = _HTML_BLOCK.sub(rf"\1{_ANGLE}", text)
+    if "[" in text:
+        text = _tokenise(text, marks)
+    if not text.isascii() and ("://" in text or "www." in text):
+        text = _URL_END.sub(rf"\g<0>{_URL_STOP}", text)
+    result: str = comrak.render_markdown(text, _EXTENSIONS, None, _RENDERING[positions])
+    if not result.isascii():
+        result = _restore(result, marks)
+    return Parsed(result, marks)
+
+
+def plain_text(fragment: str, marks: list[Mark] | None = None) -> str:
+    """The words in a piece of intermediate HTML. With `marks`, wikilinks keep their words."""
+
+    def words(token: re.Match[str]) -> str:
+        mark = marks[int(token[1])] if marks else None
+        return html.escape(getattr(mark, "text", None) or getattr(mark, "slug", ""))
+
+    return html.unescape(TAG.sub("", MARK_TOKEN.sub(words, fragment)))
+
+
+def _tokenise(text: str, marks: list[Mark]) -> str:
+    pieces, end = [], 0
+    for start, mark in find_marks(text):
+        # A citation may wrap. Fillers keep its lines, so that later line numbers stay true.
+        fillers = "".join(indent + _FILLER for indent in re.findall(r"\n[ \t>]*", mark.raw))
+        pieces += [text[end:start], f"<{_MARK}{len(marks)}>", fillers]
+        marks.append(mark)
+        end = start + len(mark.raw)
+    return "".join(pieces) + text[end:]
+
+
+def _restore(result: str, marks: list[Mark]) -> str:
+    def as_typed(token: re.Match[str]) -> str:
+        return html.escape(marks[int(token[1])].raw)
+
+    if marks:
+        result = re.sub(rf"\s(?:[ \t]|&gt;){{0,200}}+{_FILLER}", "", result)
+        result = _LITERAL.sub(lambda literal: MARK_TOKEN.sub(as_typed, literal[0]), result)
+    result = result.replace(html.escape(_URL_STOP), "").replace("%3C%EF%B7%90%3E", "")
+    return result.replace(_ANGLE, "&lt;")

@@ -1,0 +1,9 @@
+"""The largest input that Worklore accepts. Each limit is far above real use."""
+
+MAX_FILE_BYTES = 20_000_000
+MAX_JOURNAL_BYTES = 200_000_000
+MAX_YAML_CHARS = 200_000
+MAX_NESTING = 64
+MAX_TABLE_COLUMNS = 100
+MAX_CITATION_CHARS = 2_000
+MAX_QUERY_CHARS = 1_000

@@ -1,0 +1,79 @@
+"""The session record."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from worklore.model.fields import Items, Stored, Text, Timestamp, moment
+
+SCHEMA_VERSION = 1
+
+
+class Commit(Stored):
+    hash: Text
+    subject: str | None = None
+
+
+def _bare_hash_as_commit(value: Any) -> Any:
+    return {"hash": value} if isinstance(value, str) else value
+
+
+class ConfirmedItem(Stored):
+    """A decision, and the sources that it rests on."""
+
+    text: Text
+    source_ids: list[Text] = Field(min_length=1)
+
+
+class Origin(Stored):
+    """The journal block that a session was read or migrated from."""
+
+    journal: str = Field(default="", description="The journal's file name.")
+    label: str = Field(default="", description="The block's number as written, such as 7A.")
+    position: int = Field(
+        default=0, description="The block's place among its developer's that day."
+    )
+    block: str = Field(default="", description="The id that the block has when read in place.")
+    digest: str = Field(default="", description="A digest of the block's text.")
+
+
+class Record(Stored):
+    """One session. Written once and never changed."""
+
+    schema_version: int = Field(ge=1, le=SCHEMA_VERSION)
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,119}$")
+    developer: Text
+    title: Text
+    created_at: Timestamp | None = Field(description="Null only for an undated journal block.")
+    completed_at: Timestamp | None = None
+    status: str | None = None
+    summary: str | None = None
+    changes: Items[str] = Field(default_factory=list)
+    tests: Items[str] = Field(default_factory=list)
+    next_steps: Items[str] = Field(default_factory=list)
+    branch: str | None = None
+    commits: Items[Annotated[Commit, BeforeValidator(_bare_hash_as_commit)]] = Field(
+        default_factory=list
+    )
+    paths: Items[str] = Field(default_factory=list)
+    task: str | None = Field(default=None, description="A task's folder name or id.")
+    package: str | None = None
+    issues: Items[str] = Field(default_factory=list)
+    keywords: Items[str] = Field(default_factory=list)
+    platform: str | None = None
+    platform_session: str | None = None
+    confirmed_items: Items[ConfirmedItem] = Field(default_factory=list)
+    supersedes: Items[str] = Field(default_factory=list)
+    checkpoint: bool = False
+    origin: Origin | None = None
+
+    @model_validator(mode="after")
+    def _dated_unless_migrated(self) -> Self:
+        if self.created_at is None and self.origin is None:
+            raise ValueError("needs a time in `created_at`")
+        return self
+
+    @property
+    def date(self) -> str | None:
+        """The day on the writer's own clock, as YYYY-MM-DD."""
+        return moment(self.created_at).date().isoformat() if self.created_at else None

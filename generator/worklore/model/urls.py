@@ -1,0 +1,47 @@
+"""Where each thing lives on the site, relative to the site's root. These URLs are public."""
+
+from worklore.model.ids import safe_name
+
+
+def session(session_id: str) -> str:
+    return f"sessions/{safe_name(session_id)}/"
+
+
+def task(task_id: str) -> str:
+    return f"tasks/{safe_name(task_id.removeprefix('task-'))}/"
+
+
+def spec(spec_id: str) -> str:
+    return f"spec/{safe_name(spec_id.removeprefix('spec-'))}/"
+
+
+def document(document_id: str) -> str:
+    return f"sources/{safe_name(document_id)}/"
+
+
+def note(note_id: str) -> str:
+    return f"notes/{safe_name(note_id.removeprefix('note-'))}/"
+
+
+def wiki(slug: str) -> str:
+    return f"wiki/{slug}/"
+
+
+def developer(name: str) -> str:
+    return f"developers/{safe_name(name)}/"
+
+
+def journal(name: str, number: int) -> str:
+    return f"{developer(name)}journal-{number}/"
+
+
+def branch(name: str) -> str:
+    return f"branches/{safe_name(name)}/"
+
+
+def touched_path(path: str) -> str:
+    return f"paths/{safe_name(path)}/"
+
+
+def page(list_url: str, number: int) -> str:
+    return list_url if number == 1 else f"{list_url}page/{number}/"

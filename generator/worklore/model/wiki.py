@@ -1,0 +1,86 @@
+"""A wiki page: understanding, never evidence."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field
+
+from worklore.model import urls
+from worklore.model.fields import Items, Stored, Text, Timestamp
+from worklore.model.sources import Item
+from worklore.model.text import Part
+
+Kind = Literal[
+    "overview",
+    "source-intake",
+    "glossary",
+    "rules-and-conflicts",
+    "open-questions",
+    "entity",
+    "term",
+    "rule",
+    "conflict",
+    "open_question",
+]
+
+SKELETON_SLUGS = ("overview", "source-intake", "glossary", "rules-and-conflicts", "open-questions")
+DETAIL_PREFIXES = {
+    "entity": "entity-",
+    "term": "term-",
+    "rule": "rule-",
+    "conflict": "conflict-",
+    "open_question": "open-question-",
+}
+SLUG = re.compile(r"[a-z0-9][a-z0-9-]*")
+
+
+class PageFields(Stored):
+    """The front matter of a wiki page."""
+
+    title: Text
+    kind: Kind
+    source_ids: Items[Text]
+    last_maintained_at: Timestamp | None
+    last_maintained_by: Literal["subagent", "manual", "skeleton"]
+    aliases: Items[Text] = Field(default_factory=list, description="Other names of a term.")
+    status: str | None = Field(
+        default=None, description="For conflicts and questions: open or resolved."
+    )
+    resolved_by: str | None = Field(
+        default=None, description="A session that holds a confirmed item."
+    )
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class WikiPage(Item):
+    """Its `id` is its slug."""
+
+    kind = "wiki"
+
+    fields: PageFields = field(repr=False)
+    body: Part = field(repr=False)
+
+    @property
+    def slug(self) -> str:
+        return self.id
+
+    @property
+    def url(self) -> str:
+        return urls.wiki(self.id)
+
+    @property
+    def status(self) -> str | None:
+        """`open` or `resolved` for a conflict or a question, else None."""
+        if self.fields.kind in ("conflict", "open_question"):
+            return self.fields.status or "open"
+        return None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        file = self.files[0]
+        return (
+            *file.values("title", [self.title], "title"),
+            *file.values("aliases", self.fields.aliases, "fact"),
+            self.body,
+        )

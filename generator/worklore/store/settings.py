@@ -1,0 +1,29 @@
+"""Reads `worklore.toml`."""
+
+import re
+import tomllib
+
+from worklore.diagnostics import InvalidFileError, problem
+from worklore.model.settings import Settings
+from worklore.model.text import Part
+from worklore.store.files import read_text
+from worklore.store.root import SETTINGS_NAME, Root
+from worklore.store.validation import validate
+
+
+def read_settings(root: Root) -> Settings:
+    """The defaults where there is no file. Raises InvalidFileError."""
+    file = root.path / SETTINGS_NAME
+    if not file.exists() or not root.holds(file):
+        return Settings()
+    path = root.relative(file)
+    text = read_text(file, path)
+    try:
+        fields = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = int(at[1]) if at else text.count("\n") + 1
+        what = f"This is not valid TOML: {error}."
+        remedy = "Put text in straight quotes, and write paths with forward slashes."
+        raise InvalidFileError(problem("bad-settings", path, line, what, remedy)) from None
+    return validate(Settings, fields, Part(path, 1, text, "file"), "bad-settings")

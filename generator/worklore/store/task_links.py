@@ -1,0 +1,85 @@
+"""Links a session to a task, only on evidence that points at exactly one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from worklore.model.session import Session
+from worklore.model.task import Task
+
+Reason = Literal["reference", "title", "folder", "branch", "commit"]
+
+_SHARED_BRANCHES = frozenset({"main", "master", "develop", "dev", "trunk"})
+_FOLDER_MENTION = re.compile(r"(?<![\w-])\d\d-\d\d-[\w-]+|(?<=tasks/)[\w-]+", re.ASCII)
+_SHORT_HASH = 7
+
+
+class TaskLink(NamedTuple):
+    task: Task
+    reason: Reason
+
+
+class TaskIndex:
+    def __init__(self, tasks: Iterable[Task]) -> None:
+        self._tasks: dict[tuple[str, str], set[Task]] = defaultdict(set)
+        for task in tasks:
+            for key in _keys(task):
+                if key[1]:
+                    self._tasks[key].add(task)
+
+    def named(self, name: str) -> Task | None:
+        """The task with this id, folder name, folder path, or `id` or `name` in task.json."""
+        folder = name.replace("\\", "/").removesuffix("/task.json").rstrip("/").rpartition("/")[2]
+        return (
+            self._only("id", [name])
+            or self._only("id", [f"task-{folder}"])
+            or self._only("alias", [name])
+        )
+
+    def link(self, session: Session) -> TaskLink | None:
+        record = session.record
+        if not self._tasks:
+            return None
+        if record.task and (task := self.named(record.task)):
+            return TaskLink(task, "reference")
+        if record.task and record.origin is None:
+            return None  # It names a task that is not here; a guess would contradict it.
+        for reason, values in _clues(session):
+            if task := self._only(reason, values):
+                return TaskLink(task, reason)
+        return None
+
+    def _only(self, kind: str, values: Iterable[str]) -> Task | None:
+        tasks = [found for value in values if (found := self._tasks.get((kind, value)))]
+        if not tasks or any(len(found) > 1 or found != tasks[0] for found in tasks):
+            return None
+        return next(iter(tasks[0]))
+
+
+def task_commits(task: Task) -> list[str]:
+    recorded = task.finish.git.commits if task.finish else []
+    return [*dict.fromkeys(re.findall(r"\b[0-9a-f]{7,64}\b", f"{task.fields.commit} {recorded}"))]
+
+
+def task_branch(task: Task) -> str:
+    return task.fields.branch or (task.finish.git.branch if task.finish else "")
+
+
+def _keys(task: Task) -> Iterator[tuple[str, str]]:
+    yield from (("id", task.id), ("alias", task.fields.id), ("alias", task.fields.name))
+    yield from (("title", task.title), ("folder", task.name))
+    branch = task_branch(task)
+    if branch not in _SHARED_BRANCHES and branch != task.fields.base_branch:
+        yield "branch", branch
+    if task.fields.commit or task.finish:
+        yield from (("commit", hash_[:_SHORT_HASH]) for hash_ in task_commits(task))
+
+
+def _clues(session: Session) -> Iterator[tuple[Reason, list[str]]]:
+    record = session.record
+    yield "title", [record.title, record.task or ""]
+    text = f"{record.title}\n{record.summary}\n{session.body.text}"
+    yield "folder", [record.title, *_FOLDER_MENTION.findall(text)]
+    yield "branch", [record.branch or ""]
+    yield "commit", [commit.hash[:_SHORT_HASH].lower() for commit in record.commits]
