@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from worklore.checks.review import Support, review_page
-from worklore.checks.source_ids import source_id_problem
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_CITATION_CHARS
 from worklore.model.session import Session
 from worklore.model.text import shorten
 from worklore.model.wiki import WikiPage
+from worklore.store.source_ids import source_id_problem
 from worklore.store.workspace import Workspace
 
 

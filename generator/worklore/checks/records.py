@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from worklore.checks.source_ids import source_id_problem
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.session import Session
+from worklore.store.source_ids import source_id_problem
 from worklore.store.workspace import Workspace
 
 

@@ -8,6 +8,7 @@ COMMANDS = {
     "init": "init",
     "build": "build",
     "serve": "serve",
+    "record": "record",
     "check": "check",
     "connect": "connect",
 }
