@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from worklore.diagnostics import WorkloreError
+from worklore.store.landing import recover
 from worklore.store.root import Root, find_root
 
 _ROOT = "worklore.root"
@@ -56,7 +57,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only J
 
 def current_root(*, must_exist: bool = True) -> Root:
     """ROOT for the running command. `--root` may stand before or after the command's name."""
-    return find_root(click.get_current_context().meta.get(_ROOT), must_exist=must_exist)
+    root = find_root(click.get_current_context().meta.get(_ROOT), must_exist=must_exist)
+    if said := recover(root):
+        warn(said)
+    return root
 
 
 def print_json(value: Any) -> None:

@@ -12,8 +12,21 @@ class RunSource(Stored):
     digest: str
 
 
+class Hunk(Stored):
+    """From `line` of the page as the run left it, `added` lines took the place of `removed`."""
+
+    line: int = Field(ge=1)
+    added: int = Field(ge=0)
+    removed: Items[str] = Field(default_factory=list, description="With their line ends.")
+
+
 class RunPage(Stored):
+    """`before` and `after` are SHA-256 digests of the file, or null where there was no file."""
+
     slug: Text
+    before: str | None = None
+    after: str | None = None
+    hunks: Items[Hunk] = Field(default_factory=list)
 
 
 class Run(Stored):

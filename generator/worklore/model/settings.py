@@ -33,7 +33,16 @@ class PublishSettings(_Section):
 
 
 class MaintainerSettings(_Section):
+    """Cost and time are per command; turns and repairs are per batch; retries are per request."""
+
     auto: bool = True
+    model: str = Field(default="sonnet", pattern=r"^\w\S*$")
+    batch_size: int = Field(default=10, ge=1, le=100)
+    max_cost_usd: float = Field(default=2.0, gt=0, allow_inf_nan=False)
+    timeout_seconds: float = Field(default=900, gt=0, le=86_400)
+    max_turns: int = Field(default=40, ge=1)
+    max_repairs: int = Field(default=2, ge=0, le=5)
+    max_retries: int = Field(default=2, ge=0, le=10)
 
 
 class Settings(_Section):

@@ -1,0 +1,59 @@
+"""Starts a maintenance run in the background."""
+
+import os
+import subprocess
+import threading
+
+from worklore.diagnostics import WorkloreError
+from worklore.maintainer.detach import detach
+from worklore.maintainer.readiness import credentials_in_environment, sdk_installed
+from worklore.store.git import current_branch, default_branch
+from worklore.store.root import Root
+
+LOG_NAME = "maintainer.log"
+_MAX_LOG_BYTES = 1_000_000
+
+
+def start_run(root: Root, trigger: str) -> str | None:
+    """Returns at once, with a sentence for the user if there is anything to say. Never raises."""
+    # A stored login is enough for `run`, but is never spent unasked.
+    if not credentials_in_environment() or not sdk_installed():
+        return None
+    from worklore.store.settings import read_settings
+
+    try:
+        if os.environ.get("WORKLORE_AUTO") == "0" or not read_settings(root).maintainer.auto:
+            return None
+        if not on_default_branch(root):
+            return (
+                "The wiki is left as it is: it is maintained automatically on the default branch."
+            )
+        _start(root, trigger)
+    except (WorkloreError, OSError) as error:
+        return f"The wiki's maintenance could not start: {error}"
+    return "Claude is updating the wiki in the background. See `worklore-maintainer status`."
+
+
+def on_default_branch(root: Root) -> bool:
+    """True without git too, where there are no branches to conflict."""
+    if not (root.repository / ".git").exists():
+        return True
+    branch = current_branch(root.repository)
+    return branch is not None and branch == default_branch(root.repository)
+
+
+def _start(root: Root, trigger: str) -> None:
+    log = root.make_cache() / LOG_NAME
+    if log.is_symlink() or (log.exists() and log.stat().st_size > _MAX_LOG_BYTES):
+        log.unlink()
+    with log.open("ab") as output:
+        process = detach(
+            "worklore.cli.maintainer",
+            *("run", "--background", f"--root={root.path}", f"--trigger={trigger}"),
+            cwd=root.repository,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    # A caller that lives on, such as the MCP server, would otherwise collect zombies.
+    threading.Thread(target=process.wait, daemon=True).start()
