@@ -5,6 +5,7 @@ from worklore.checks.complexity import check_complexity
 from worklore.checks.links import ResolvedLink, check_links, resolve_links
 from worklore.checks.records import check_record
 from worklore.diagnostics import Diagnostic
+from worklore.markdown.masking import mask
 from worklore.store.links import LinkResolver
 from worklore.store.workspace import Workspace
 
@@ -23,4 +24,5 @@ def check_workspace(
         found += check_citations(workspace, page)
     for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
         found += check_complexity(item)
-    return sorted(set(found))
+    # Rendering can join up a secret that escapes had hidden from the reader's masking.
+    return sorted(each._replace(message=mask(each.message)) for each in set(found))

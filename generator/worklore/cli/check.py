@@ -1,30 +1,92 @@
 """`worklore check`."""
 
+import os
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option
-from worklore.diagnostics import fails, tally
+from worklore.diagnostics import Diagnostic, fails
+
+if TYPE_CHECKING:
+    from worklore.checks.since import Changes
+
+
+def _ref(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
+    # An unset variable in a script must not turn the comparison off.
+    if value is not None and (not value.strip() or value.startswith("-")):
+        raise click.BadParameter("give a branch, tag or commit, such as main.")
+    return value
 
 
 @click.command("check")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--notes", is_flag=True, help="List notes, which never fail, as well.")
-@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
+@click.option(
+    "--since",
+    metavar="REF",
+    callback=_ref,
+    help="Fail if a record changed since this branch left REF, and list what knowledge changed.",
+)
+@click.option(
+    "--allow-edit",
+    metavar="ID_OR_PATH",
+    multiple=True,
+    help="With --since: let this record be edited or deleted, to remove a leak. Repeatable.",
+)
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "json", "github"]),
+    default="text",
+    help="github prints workflow annotations and writes a job summary.",
+)
 @json_option
 @root_option
-def command(strict: bool, notes: bool, output: str, as_json: bool) -> None:
+def command(
+    strict: bool,
+    notes: bool,
+    since: str | None,
+    allow_edit: tuple[str, ...],
+    output: str,
+    as_json: bool,
+) -> None:
     """Validate records, the wiki and its citations."""
     from worklore.checks.run import check_workspace
+    from worklore.checks.since import changes_since
+    from worklore.markdown.masking import mask_value
     from worklore.store.reader import read_workspace
 
-    diagnostics = check_workspace(read_workspace(current_root()))
+    if allow_edit and since is None:
+        raise click.UsageError("--allow-edit needs --since REF.")
+    workspace = read_workspace(current_root())
+    changes = changes_since(workspace, since, allow_edit) if since else None
+    diagnostics = sorted([*check_workspace(workspace), *(changes.diagnostics if changes else ())])
     shown = [each for each in diagnostics if notes or each.severity != "note"]
     if as_json or output == "json":
-        print_json([each._asdict() for each in shown])
+        print_json(mask_value([each._asdict() for each in shown]))
     else:
-        for each in shown:
-            click.echo(each)
-        click.echo(tally(diagnostics))
+        _print(diagnostics, shown, changes, github=output == "github")
     sys.exit(fails(diagnostics, strict=strict))
+
+
+def _print(
+    diagnostics: list[Diagnostic],
+    shown: list[Diagnostic],
+    changes: "Changes | None",
+    *,
+    github: bool,
+) -> None:
+    from worklore.checks import report
+
+    totals = report.tally_line(diagnostics, notes_shown=len(shown) == len(diagnostics))
+    lines = [report.annotation(each) if github else report.one_line(str(each)) for each in shown]
+    if changes:
+        diff = report.changes_text(changes)
+        lines += map(report.inert, diff) if github else diff
+    click.echo("\n".join([*lines, totals]))
+    if github and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with Path(summary).open("a", encoding="utf-8") as stream:
+            stream.write(report.job_summary(shown, totals, changes))

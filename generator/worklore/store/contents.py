@@ -20,6 +20,7 @@ from worklore.store.tasks import read_task
 from worklore.store.wiki import read_page
 
 _RECORD = re.compile(r"workspace/[^/]+/sessions/.+\.(?:md|json)")
+_RUN = re.compile(r"wiki/runs/[^/]+\.json")
 JOURNAL = re.compile(r"workspace/([^/]+)/journal-(\d{1,9})\.md")
 _INDEX = re.compile(r"workspace/(?:[^/]+/)?index\.md")
 _LITTER = re.compile(r"~$|/(?:Thumbs\.db|desktop\.ini|#[^/]*#)$|\.(?:swp|bak|orig|tmp)$")
@@ -32,6 +33,11 @@ class Contents:
 
     found: list[Item | Run | JournalBlock | Part] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+
+
+def is_record(name: str) -> bool:
+    """Whether the file at `name`, relative to ROOT, is a session record or a run record."""
+    return bool(_RECORD.fullmatch(name) or _RUN.fullmatch(name))
 
 
 def is_image(path: str) -> bool:
@@ -136,7 +142,7 @@ class ContentsReader:
         folder = name.rpartition("/")[0]
         if name == "wiki/log.md":
             contents.found.append(Part(path, 1, mask(self._text(path, contents)), "document"))
-        elif folder == "wiki/runs" and name.endswith(".json"):
+        elif _RUN.fullmatch(name):
             contents.found.append(read_run(self._text(path, contents), path))
         elif folder == "wiki/pages" and name.endswith(".md"):
             page, problems = read_page(self._text(path, contents), path)

@@ -24,7 +24,9 @@ class CommitFacts(NamedTuple):
     paths: tuple[str, ...]
 
 
-def run_git(folder: Path, *arguments: str, stdin: str = "") -> str:
+def run_git(
+    folder: Path, *arguments: str, stdin: str = "", env: dict[str, str] | None = None
+) -> str:
     """git's output. Paths in `arguments` are literal, never patterns."""
     try:
         done = subprocess.run(
@@ -32,7 +34,7 @@ def run_git(folder: Path, *arguments: str, stdin: str = "") -> str:
             cwd=folder,
             input=stdin.encode(),
             capture_output=True,
-            env={**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1"},
+            env={**os.environ, "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", **(env or {})},
             check=False,
         )
     except FileNotFoundError:
