@@ -9,6 +9,10 @@ COMMANDS = {
     "build": "build",
     "serve": "serve",
     "record": "record",
+    "migrate": "migrate",
+    "render": "render",
+    "list": "list_sessions",
+    "show": "show",
     "check": "check",
     "connect": "connect",
 }

@@ -1,1 +1,7 @@
-"""Search, evidence and briefings for agents."""
+"""Answers an agent's questions about a workspace. The CLI, MCP and the Python API all use this."""
+
+from worklore.recall.filters import KINDS, Filters
+from worklore.recall.reading import read_source, show_source
+from worklore.recall.sessions import list_sessions
+
+__all__ = ["KINDS", "Filters", "list_sessions", "read_source", "show_source"]

@@ -1,0 +1,71 @@
+"""What the cache holds about one item, from that item's own files alone."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from worklore.model.fields import moment
+from worklore.model.session import Session
+from worklore.model.sources import Item, Note
+from worklore.model.task import Task
+from worklore.model.wiki import WikiPage
+from worklore.recall.filters import plain_issue, plain_path
+from worklore.store.task_links import task_branch, task_commits
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def columns(item: Item) -> dict[str, Any]:
+    """Its row in `items`."""
+    row: dict[str, Any] = dict.fromkeys(("developer", "date", "time", "branch", "status"))
+    row |= {"id": item.id, "kind": item.kind, "citable": item.citable, "title": item.title}
+    row |= {"path": item.path, "url": item.url, "position": 0}
+    if isinstance(item, Session):
+        row |= {"developer": item.developer, "date": item.date, "status": item.record.status}
+        row |= {"branch": item.record.branch, "time": item.order[0], "position": item.order[1]}
+    elif isinstance(item, Task):
+        date = item.date if _DATE.fullmatch(item.date or "") else None
+        row |= {"developer": item.developer, "date": date, "status": item.fields.status or None}
+        row |= {"branch": task_branch(item) or None}
+    elif isinstance(item, WikiPage):
+        time = item.fields.last_maintained_at
+        row |= {"status": item.status, "date": time and moment(time).date().isoformat()}
+    elif isinstance(item, Note):
+        row |= {"developer": item.developer}
+    return row
+
+
+def fields(item: Item) -> dict[str, Any]:
+    """The fields that `show` adds for its kind."""
+    if isinstance(item, Session):
+        stored = item.record.model_dump(warnings=False)
+        return stored | {"summary": item.summary, "next_steps": item.next_steps}
+    if isinstance(item, Task):
+        return {"name": item.name, "archived": item.archived, "active": item.active}
+    if isinstance(item, WikiPage):
+        return {"page_kind": item.fields.kind, "source_ids": item.fields.source_ids}
+    return {}
+
+
+def tags(item: Item) -> Iterator[tuple[str, str]]:
+    """The values that filters look for."""
+    if isinstance(item, Session):
+        record = item.record
+        commits = [commit.hash for commit in record.commits]
+        paths, issues = record.paths, record.issues
+        if record.task:
+            yield "task", plain_path(record.task).rpartition("/")[2]
+        if record.confirmed_items:
+            yield "decides", ""
+        if not paths:
+            yield from (("pathless-commit", hash_) for hash_ in commits)
+    elif isinstance(item, Task):
+        commits, finish = task_commits(item), item.finish
+        paths = item.fields.related_files + (finish.git.changed_paths if finish else [])
+        issues = finish.github.issues if finish else []
+        yield from (("alias", name) for name in (item.fields.id, item.fields.name) if name)
+    else:
+        return
+    yield from (("commit", hash_.lower()) for hash_ in commits)
+    yield from (("path", plain_path(path)) for path in paths)
+    yield from (("issue", plain_issue(issue)) for issue in issues)

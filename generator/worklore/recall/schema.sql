@@ -1,0 +1,26 @@
+CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT);
+
+-- What spares an unchanged record or task folder from being parsed again.
+CREATE TABLE outlines (unit TEXT PRIMARY KEY, stamps TEXT, outline TEXT);
+
+-- The rest share `key`. Wide columns have tables of their own, so that scans stay short.
+CREATE TABLE items (
+    key INTEGER PRIMARY KEY, id TEXT UNIQUE, signature TEXT, kind TEXT, citable INTEGER,
+    title TEXT, path TEXT, url TEXT, developer TEXT, date TEXT, time REAL, position INTEGER,
+    branch TEXT, status TEXT
+);
+CREATE INDEX items_in_order ON items (kind, time, position, id);
+CREATE TABLE details (key INTEGER PRIMARY KEY, fields TEXT, spans TEXT, parts TEXT);
+CREATE TABLE tags (key INTEGER, name TEXT, value TEXT, PRIMARY KEY (name, key, value)) WITHOUT ROWID;
+
+-- What other files can change about an item.
+CREATE TABLE relations (
+    key INTEGER PRIMARY KEY, number INTEGER, task_id TEXT, task_name TEXT, successors TEXT,
+    is_open INTEGER
+);
+
+-- `folded` is scanned for substrings; `words` ranks.
+CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB);
+CREATE VIRTUAL TABLE words USING fts5 (
+    title, lead, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
+);

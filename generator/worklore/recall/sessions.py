@@ -1,0 +1,51 @@
+"""Lists sessions."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from worklore.recall.cache import Warn, ask
+from worklore.recall.filters import Filters, where
+from worklore.store.root import Root
+
+NEWEST_FIRST = "ORDER BY time DESC, position DESC, id DESC"
+
+
+def list_sessions(
+    root: Root, filters: Filters | None = None, *, limit: int = 20, warn: Warn = None
+) -> list[dict[str, Any]]:
+    """Sessions, newest first. A `limit` of 0 gives all."""
+
+    def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
+        return [listing(row) for row in select_sessions(db, *where(db, root, filters), limit)]
+
+    return ask(root, question, warn)
+
+
+def select_sessions(
+    db: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int
+) -> list[sqlite3.Row]:
+    query = (
+        "SELECT items.*, relations.*, fields FROM items"
+        " CROSS JOIN relations USING (key) CROSS JOIN details USING (key)"
+        f" WHERE kind = 'session' AND ({condition}) {NEWEST_FIRST} LIMIT ?"
+    )
+    return db.execute(query, [*values, min(limit, 2**62) or -1]).fetchall()
+
+
+def listing(row: sqlite3.Row) -> dict[str, Any]:
+    fields = json.loads(row["fields"])
+    # A journal block's `Task` field is free text, so only a link says which task it means.
+    own_task = None if fields["origin"] else fields["task"]
+    return {
+        **{name: row[name] for name in ("id", "number", "developer", "title", "date", "status")},
+        "summary": fields["summary"],
+        "branch": row["branch"],
+        "commits": fields["commits"],
+        "task": own_task or row["task_name"],
+        "task_id": row["task_id"],
+        "superseded_by": json.loads(row["successors"] or "[]"),
+        "path": row["path"],
+        "url": row["url"],
+    }
