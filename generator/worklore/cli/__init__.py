@@ -13,6 +13,8 @@ COMMANDS = {
     "render": "render",
     "list": "list_sessions",
     "show": "show",
+    "search": "search",
+    "evidence": "evidence",
     "check": "check",
     "connect": "connect",
 }

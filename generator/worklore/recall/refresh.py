@@ -16,7 +16,7 @@ from worklore.model.task import Task
 from worklore.recall import rows
 from worklore.recall.cache import fingerprint, read_state
 from worklore.recall.outlines import OutlineReader, Outlines
-from worklore.recall.words import folded_text, word_columns
+from worklore.recall.words import WORDS_TABLE, folded_text, word_columns
 from worklore.store.links import LinkResolver
 from worklore.store.progress import progress
 from worklore.store.reader import collector_paused
@@ -69,6 +69,7 @@ def _create_tables(db: sqlite3.Connection) -> None:
         db.execute('DROP TABLE IF EXISTS "{}"'.format(name.replace('"', '""')))
     for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
         db.execute(statement)
+    db.execute(WORDS_TABLE)
 
 
 def _write_items(

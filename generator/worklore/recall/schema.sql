@@ -19,8 +19,5 @@ CREATE TABLE relations (
     is_open INTEGER
 );
 
--- `folded` is scanned for substrings; `words` ranks.
+-- Scanned for substrings. The table that ranks, `words`, is defined in words.py.
 CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB);
-CREATE VIRTUAL TABLE words USING fts5 (
-    title, lead, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2'
-);

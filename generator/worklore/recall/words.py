@@ -5,9 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+WORDS_TABLE = (
+    "CREATE VIRTUAL TABLE words USING fts5"
+    " (title, lead, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"
+)
 # Scripts written without spaces: kana, Han, and Hangul, whose words carry their particles.
-CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
-_CJK_RUN = re.compile(f"[{CJK}]+")
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
+CJK_RUN = re.compile(f"[{_CJK}]+")
 # A word of its own, so that two characters with punctuation between them are not neighbours.
 _RUN_END = "ǂ"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -28,7 +32,7 @@ def spaced(text: str) -> str:
         )
     if text.isascii():
         return text
-    return _CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", text)
+    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", text)
 
 
 def folded_text(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> bytes:
