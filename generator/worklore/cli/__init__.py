@@ -15,6 +15,8 @@ COMMANDS = {
     "show": "show",
     "search": "search",
     "evidence": "evidence",
+    "source": "source",
+    "wiki": "wiki",
     "check": "check",
     "connect": "connect",
 }

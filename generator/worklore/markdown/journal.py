@@ -80,6 +80,17 @@ def split_journal(text: str) -> Journal:
     )
 
 
+def open_fence(text: str) -> str | None:
+    """The marker of the code fence that is still open at the end of `text`."""
+    marker = None
+    for fence in filter(None, map(_FENCE.match, text.split("\n"))):
+        if marker is None:
+            marker = fence[1]
+        elif fence[1].startswith(marker) and not fence[2].strip():
+            marker = None
+    return marker
+
+
 def fenced_lines(lines: list[str]) -> set[int]:
     """The indexes of the lines inside code fences that close."""
     events: list[_Fence | int] = []

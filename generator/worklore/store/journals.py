@@ -1,6 +1,6 @@
 """Reads Trellis journals in place. Each block is a session, with an id from what it says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -27,6 +27,8 @@ class JournalBlock:
     # The id, unless a twin has it. Its head hashes the heading and its tail the summary, so the
     # number can change and later sections can be filled in without moving the session.
     natural_id: str
+    # One of two blocks whose lines a union merge seems to have mixed.
+    fused: bool = False
 
 
 class PlacedBlock(NamedTuple):
@@ -36,7 +38,7 @@ class PlacedBlock(NamedTuple):
     block_id: str
     position: int
     record_id: str
-    supersedes: str | None = None
+    supersedes: tuple[str, ...] = ()
 
 
 class JournalReading(NamedTuple):
@@ -56,8 +58,12 @@ def read_journal(raw: str, path: str, developer: str) -> JournalReading:
             suffix = digest(*heading, length=8) + digest(summary, length=TAIL_LENGTH)
             natural_id = session_id(block.date, suffix)
             blocks.append(JournalBlock(developer, source, block, digest(span.text), natural_id))
+    cut_short = [i for i, pair in enumerate(pairwise(blocks)) if _is_cut_short(*pair)]
+    notes = _notes(path, journal, blocks, cut_short)
+    for index in (*cut_short, *(index + 1 for index in cut_short)):
+        blocks[index] = replace(blocks[index], fused=True)
     prose = journal.prose and Part(path, journal.prose.line, journal.prose.text, "document")
-    return JournalReading(blocks, prose, _notes(path, journal, blocks))
+    return JournalReading(blocks, prose, notes)
 
 
 def record_fields(placed: PlacedBlock, block: Block | None = None) -> dict[str, Any]:
@@ -75,7 +81,7 @@ def record_fields(placed: PlacedBlock, block: Block | None = None) -> dict[str, 
         "commits": [{"hash": hash_, "subject": subject} for hash_, subject in block.commits],
         "task": task != block.title and task,
         "package": block.fields.get("package"),
-        "supersedes": placed.supersedes and [placed.supersedes],
+        "supersedes": list(placed.supersedes),
     }
     return {
         "schema_version": SCHEMA_VERSION,
@@ -110,7 +116,17 @@ def block_session(placed: PlacedBlock) -> Session:
     )
 
 
-def _notes(path: str, journal: Journal, blocks: list[JournalBlock]) -> list[Diagnostic]:
+def _is_cut_short(first: JournalBlock, second: JournalBlock) -> bool:
+    """A union merge keeps the closing lines that two new blocks share only once."""
+    label = first.block.label
+    return bool(
+        label and label == second.block.label and second.block.status and not first.block.status
+    )
+
+
+def _notes(
+    path: str, journal: Journal, blocks: list[JournalBlock], cut_short: list[int]
+) -> list[Diagnostic]:
     notes = []
 
     def note(code: str, line: int, what: str, remedy: str) -> None:
@@ -126,12 +142,10 @@ def _notes(path: str, journal: Journal, blocks: list[JournalBlock]) -> list[Diag
         if entry.block.date is None:
             what = "This session has no date, so it is listed as the oldest."
             note("journal-undated", entry.source.line, what, "Add `**Date**: YYYY-MM-DD`.")
-    for first, second in pairwise(blocks):
-        label = first.block.label
-        if label and label == second.block.label and second.block.status and not first.block.status:
-            what = (
-                f"A union merge seems to have cut Session {label} short: the commits and tests "
-                "of the next block may belong to this one. Both are kept as written."
-            )
-            note("journal-union-merge", first.source.line, what, "Compare them with git's log.")
+    for first in (blocks[index] for index in cut_short):
+        what = (
+            f"A union merge seems to have cut Session {first.block.label} short: the commits and "
+            "tests of the next block may belong to this one. Both are kept as written."
+        )
+        note("journal-union-merge", first.source.line, what, "Compare them with git's log.")
     return notes

@@ -101,7 +101,7 @@ class Reader:
         self._block_sessions = {
             block: self._block_sessions.get(block) or block_session(block)
             for block in unmigrated
-            if block.supersedes is None
+            if not block.supersedes
         }
         ids = IdRegistry(self.root)
         sessions = ids.admit([*found[Session], *self._block_sessions.values()])
@@ -152,6 +152,6 @@ def _task_order(task: Task) -> tuple[str, bool, str]:
 
 def _edited(block: PlacedBlock) -> Diagnostic:
     source = block.entry.source
-    what = f"This block was edited after it was migrated to {block.supersedes}."
+    what = f"This block was edited after it was migrated to {' and '.join(block.supersedes)}."
     remedy = "Run `worklore migrate` to record the edit."
     return problem("journal-edited", source.path, source.line, what, remedy)

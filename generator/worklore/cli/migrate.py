@@ -1,0 +1,59 @@
+"""`worklore migrate`."""
+
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from worklore.cli.shell import current_root, json_option, print_json, root_option
+from worklore.diagnostics import plural
+
+if TYPE_CHECKING:
+    from worklore.store.migration import Migration
+
+
+@click.command("migrate")
+@click.option("--dry-run", is_flag=True, help="Report, and write nothing.")
+@json_option
+@root_option
+def command(dry_run: bool, as_json: bool) -> None:
+    """Turn the blocks of Trellis journals into records. Journals are never changed."""
+    from worklore.store.migration import migrate
+
+    root = current_root()
+    report = migrate(root, dry_run=dry_run)
+    if as_json:
+        print_json(
+            {
+                "dry_run": dry_run,
+                "records": [record._asdict() for record in report.records],
+                "already_migrated": report.already_migrated,
+                "failures": [each._asdict() for each in report.failures],
+                "notes": [each._asdict() for each in report.notes],
+            }
+        )
+    else:
+        _print(report, dry_run)
+        if report.records and not dry_run:
+            click.echo(f"Journals are unchanged. Commit the new files in {root.prefix}workspace.")
+    sys.exit(bool(report.failures))
+
+
+def _print(report: "Migration", dry_run: bool) -> None:
+    for journal, count in Counter(record.journal for record in report.records).items():
+        click.echo(f"{journal}: {plural(count, 'record')}")
+    for record in report.records:
+        if record.supersedes:
+            old = " and ".join(record.supersedes)
+            click.echo(f"{record.journal}:{record.line}: edited, so {record.id} supersedes {old}")
+    for each in (*report.notes, *report.failures):
+        click.echo(each)
+    verb = "Would write" if dry_run else "Wrote"
+    earlier = plural(report.already_migrated, "session")
+    click.echo(f"{verb} {plural(len(report.records), 'record')}; {earlier} migrated before.")
+    only_there = [each for each in report.notes if each.code == "journal-prose"] + report.failures
+    if paths := sorted({each.path for each in only_there}):
+        click.echo(f"No record holds some text that deleting these would lose: {', '.join(paths)}")
+    if any(each.code == "secret" for each in report.notes):
+        click.echo("Blocks are copied verbatim, so a secret in one is in its record too.")
