@@ -1,0 +1,107 @@
+"""The wiki's pages as plain data, with what is projected from the other pages."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from worklore.checks.links import resolve_links
+from worklore.checks.review import review_page
+from worklore.diagnostics import WorkloreError
+from worklore.model.text import shorten
+from worklore.model.wiki import SKELETON_SLUGS, WikiPage
+from worklore.store.links import LinkResolver
+from worklore.store.skeleton import skeleton_files
+from worklore.store.wiki import read_page
+from worklore.store.workspace import Workspace
+
+NOT_CITABLE = "This wiki page is not citable. Cite the sources that it names."
+_LISTED_KINDS = {
+    "glossary": ("term",),
+    "rules-and-conflicts": ("rule", "conflict"),
+    "open-questions": ("open_question",),
+}
+
+
+def page_listing(workspace: Workspace) -> list[dict[str, Any]]:
+    """The pages that have a file: skeleton pages first, then the others by slug."""
+    first = [slug for slug in SKELETON_SLUGS if slug in workspace.pages]
+    slugs = dict.fromkeys([*first, *sorted(workspace.pages)])
+    return [_row(workspace.pages[slug]) for slug in slugs]
+
+
+def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
+    """Raises WorkloreError if no such page can be read."""
+    page = _find(workspace, slug)
+    kinds = _LISTED_KINDS.get(page.slug, ())
+    stale = [claim for claim in review_page(workspace, page) if claim.stale]
+    return _row(page) | {
+        "text": page.body.text,
+        "listed": [row for row in page_listing(workspace) if row["kind"] in kinds],
+        "backlinks": _backlinks(workspace, page),
+        "stale_claims": [{"line": claim.line, "text": claim.text} for claim in stale],
+    }
+
+
+def page_text(page: dict[str, Any]) -> str:
+    """What `page_details` gives, for reading."""
+    facts = {
+        "Status": page["status"],
+        "Resolved by": page["resolved_by"],
+        "Aliases": ", ".join(page["aliases"]),
+        "Sources": ", ".join(page["source_ids"]),
+        "Linked from": ", ".join(page["backlinks"]),
+    }
+    head = [f"{page['slug']} ({page['kind']}): {shorten(page['title'], 300)}", NOT_CITABLE]
+    head += [f"{label}: {value}" for label, value in facts.items() if value]
+    head += [f"Stale claim: {shorten(claim['text'], 200)}" for claim in page["stale_claims"]]
+    listed = "\n".join(map(_list_item, page["listed"]))
+    return "\n\n".join(filter(None, ["\n".join(head), page["text"], listed]))
+
+
+def _find(workspace: Workspace, name: str) -> WikiPage:
+    slug = name.strip("[]/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")
+    path = f"{workspace.root.prefix}wiki/pages/{slug}.md"
+    page = workspace.pages.get(slug)
+    if slug in workspace.broken_slugs:
+        reasons = (str(each) for each in workspace.diagnostics if each.path == path)
+        raise WorkloreError("\n".join([f"The page `{slug}` cannot be read.", *reasons]))
+    if page is None and slug in SKELETON_SLUGS:
+        # As on the site, a skeleton page is there before its file is.
+        page, _ = read_page(skeleton_files(workspace.settings.language)[slug], path)
+    if page:
+        return page
+    if workspace.source(slug):
+        raise WorkloreError(f"`{slug}` is a source. Read it with `worklore show {slug}`.")
+    close = get_close_matches(slug[:200], [*workspace.pages, *SKELETON_SLUGS], 1, 0.7)
+    remedy = f"Did you mean `{close[0]}`?" if close else "List them with `worklore wiki list`."
+    raise WorkloreError(f"No wiki page has the slug `{shorten(slug, 120)}`. {remedy}")
+
+
+def _row(page: WikiPage) -> dict[str, Any]:
+    fields = page.fields
+    return {
+        "slug": page.slug,
+        "kind": fields.kind,
+        "title": page.title,
+        "citable": page.citable,
+        "status": page.status,
+        "resolved_by": fields.resolved_by,
+        "aliases": fields.aliases,
+        "source_ids": fields.source_ids,
+        "last_maintained_at": fields.last_maintained_at,
+        "last_maintained_by": fields.last_maintained_by,
+        "path": page.path,
+        "url": page.url,
+    }
+
+
+def _backlinks(workspace: Workspace, page: WikiPage) -> list[str]:
+    wiki = replace(workspace, sessions=[], tasks=[], spec=[], documents=[], notes=[])
+    links = resolve_links(wiki, LinkResolver(wiki))
+    owners = {link.owner.id for link in links if link.target.path in (page.path, page.slug)}
+    return sorted(owners - {page.slug})
+
+
+def _list_item(row: dict[str, Any]) -> str:
+    remarks = ", ".join(filter(None, [row["status"], *row["aliases"]]))
+    return f"- [[{row['slug']}]] {shorten(row['title'], 300)}" + (f" ({remarks})" * bool(remarks))
