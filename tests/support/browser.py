@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 LOOPBACK = "127.0.0.1"
+PATIENCE_MS = 20_000
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -47,7 +48,7 @@ def watched_page(browser, **context_options):
     A test that causes one on purpose checks the list and clears it.
     """
     context = browser.new_context(**context_options)
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(PATIENCE_MS)
     problems = []
 
     def on_console(message):
@@ -77,6 +78,7 @@ def browser():
     if find_chromium() is None:
         reason = "Chromium is not on PATH; install it, or set WORKLORE_CHROMIUM to its executable"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    expect.set_options(timeout=PATIENCE_MS)
     with launch_chromium() as chromium:
         yield chromium
 
@@ -87,11 +89,11 @@ def page(browser):
         yield page
 
 
-def serious_violations(page):
+def serious_violations(page, within=None):
     """What axe-core rates serious or critical, each as its rule and the elements at fault."""
     return [
         (violation["id"], [node["html"][:160] for node in violation["nodes"][:5]])
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, context=within).response["violations"]
         if violation["impact"] in ("serious", "critical")
     ]
 

@@ -5,7 +5,10 @@ import { loadLibrary } from "./site.js";
 import { strings } from "./strings.js";
 
 // Even in strict mode Mermaid fetches the images and styles that a diagram names.
-const NAMES_A_RESOURCE = /\bimg["']?\s*:|\burl\(|image-set\(|@import/i;
+const NAMES_A_RESOURCE = [
+  /@\{[^}]{0,2000}\bimg["']?\s*:/,
+  /(\burl\(|image-set\(|@import|"icon"\s*:)[\s"']*(https?:|\/\/)/i,
+];
 const SETTINGS = {
   startOnLoad: false,
   securityLevel: "strict",
@@ -40,7 +43,9 @@ async function loadMermaid() {
 async function draw(source, figure) {
   const text = (source.querySelector("code") ?? source).textContent;
   try {
-    if (NAMES_A_RESOURCE.test(text)) throw new Error("The diagram would fetch a resource.");
+    if (NAMES_A_RESOURCE.some((pattern) => pattern.test(text))) {
+      throw new Error("The diagram would fetch an image or a style.");
+    }
     const mermaid = await (library ??= loadMermaid());
     const fontFamily = getComputedStyle(figure).fontFamily;
     mermaid.initialize({ ...SETTINGS, fontFamily, theme: isDark() ? "dark" : "neutral" });

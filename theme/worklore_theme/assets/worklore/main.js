@@ -13,11 +13,12 @@ const enhanced = new WeakSet();
 
 function enhancePage() {
   claimMaterialDiagrams();
+  const query = location.search; // Material's own search, if it is there, soon removes `q`
   for (const [selector, load] of Object.entries(ENHANCERS)) {
     for (const element of document.querySelectorAll(selector)) {
       if (enhanced.has(element)) continue;
       enhanced.add(element);
-      load().then((module) => module.enhance(element));
+      load().then((module) => module.enhance(element, query));
     }
   }
 }

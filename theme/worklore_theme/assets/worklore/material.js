@@ -20,6 +20,13 @@ export function onPaletteChange(callback) {
   observer.observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 }
 
+export function closeMaterialSearch() {
+  const toggle = document.querySelector("[data-md-toggle=search]");
+  if (!toggle?.checked) return;
+  document.querySelector("[data-md-component=search-query]").value = "";
+  toggle.click();
+}
+
 export function hasMaterialSearch() {
   return document.querySelector("[data-md-component=search]") !== null;
 }

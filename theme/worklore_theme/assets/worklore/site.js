@@ -1,4 +1,6 @@
 // Where the site is, and the files that it serves.
+import { element } from "./dom.js";
+
 export const siteRoot = new URL("../../", import.meta.url);
 
 export function siteUrl(path) {
@@ -15,13 +17,21 @@ export async function fetchOk(url, options) {
   return response;
 }
 
-/** Runs a library that is not a module, so that it defines its global. */
-export function loadLibrary(name) {
+/** In the body, since Material's instant navigation empties the head of what it does not know. */
+function load(node) {
   return new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = new URL(`vendor/${name}.js`, import.meta.url);
-    script.onload = () => resolve(window[name]);
-    script.onerror = () => reject(new Error(`${script.src} did not load`));
-    document.body.append(script);
+    node.onload = resolve;
+    node.onerror = () => reject(new Error(`${node.src ?? node.href} did not load`));
+    document.body.append(node);
   });
+}
+
+export function loadStyles(path) {
+  return load(element("link", { rel: "stylesheet", href: new URL(path, import.meta.url) }));
+}
+
+/** Runs a library that is not a module, and returns the global that it defines. */
+export async function loadLibrary(name) {
+  await load(element("script", { src: new URL(`vendor/${name}.js`, import.meta.url) }));
+  return window[name];
 }

@@ -1,6 +1,6 @@
 // The graph of wiki pages and their sources: loads it, and sets the frame around it.
 import { element } from "../dom.js";
-import { fetchOk, loadLibrary } from "../site.js";
+import { fetchOk, loadLibrary, loadStyles } from "../site.js";
 import { kindName, strings } from "../strings.js";
 import { GraphView } from "./view.js";
 
@@ -8,6 +8,8 @@ const SOURCE_KINDS = ["session", "task", "spec", "document"];
 const DETAIL_KINDS = ["entity", "term", "rule", "conflict", "open_question"];
 const KINDS = ["wiki", ...DETAIL_KINDS, ...SOURCE_KINDS];
 let library;
+
+await loadStyles("graph/graph.css");
 
 async function readData({ dataset }) {
   return dataset.graph ? JSON.parse(dataset.graph) : (await fetchOk(dataset.src)).json();

@@ -2,7 +2,8 @@
 const LINE = 14;
 const LONGEST = 26; // in the widths of a Latin letter
 const LETTER_WIDTH = 6.4;
-const MOST_LABELS = 60;
+const CROWD = 120;
+const AREA_PER_LABEL_IN_CROWD = 20_000;
 
 /** A title cut to fit, with its rough width in pixels. */
 export function shorten(title) {
@@ -45,8 +46,11 @@ function spotsFor({ screen: [x, y], radius, label }, width, height) {
 /** node → the label's offset from it. Earlier nodes are served first. */
 export function placeLabels(nodes, width, height) {
   const visible = nodes.filter(({ screen: [x, y] }) => x > 0 && x < width && y > 0 && y < height);
-  // In a crowd a label has to cover some dots, and its halo keeps it readable.
-  const taken = visible.length > MOST_LABELS ? [] : visible.map(boxOf);
+  // In a crowd a label has to cover some dots, so there are few, and a halo keeps them readable.
+  const isCrowd = visible.length > CROWD;
+  const most = isCrowd ? (width * height) / AREA_PER_LABEL_IN_CROWD : CROWD;
+  const buttons = { left: width - 44, right: width, top: 0, bottom: 108 };
+  const taken = [buttons, ...(isCrowd ? [] : visible.map(boxOf))];
   const places = new Map();
   for (const node of visible) {
     const spots = spotsFor(node, width, height);
@@ -55,7 +59,7 @@ export function placeLabels(nodes, width, height) {
     if (!box) continue;
     taken.push(box);
     places.set(node, box.offset);
-    if (places.size === MOST_LABELS) break;
+    if (places.size >= most) break;
   }
   return places;
 }

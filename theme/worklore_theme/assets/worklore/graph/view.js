@@ -1,4 +1,4 @@
-// Draws a graph in SVG, and lets the reader move around it. Dots and labels keep their size.
+// Draws a graph in SVG, and lets the reader move around it. Labels keep their size.
 import { siteUrl } from "../site.js";
 import { kindName, strings } from "../strings.js";
 import { placeLabels, shorten } from "./labels.js";
@@ -15,18 +15,19 @@ export class GraphView {
 
   constructor(d3, stage, graph) {
     Object.assign(this, { d3, stage }, graph);
-    const shrink = this.nodes.length > 150 ? 0.55 : 1;
     for (const node of this.nodes) {
       const size = (node.isSource ? 4 : 5) + Math.min(5, Math.sqrt(node.neighbours.size));
-      Object.assign(node, { radius: size * shrink, label: shorten(node.title) });
+      Object.assign(node, { size, screen: [0, 0], label: shorten(node.title) });
     }
     this.#build();
     this.#allowZoom();
     this.#allowDrag();
     this.#allowKeys();
     const animates = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    let frame = 0;
     this.settled = layOut(d3, graph, () => {
-      if (animates) this.#refresh();
+      // Drawing a large graph costs more than moving it, so only some steps are shown.
+      if (animates && frame++ % Math.ceil(this.nodes.length / 100) === 0) this.#refresh();
       return stage.isConnected;
     }).then(() => new ResizeObserver(() => this.#refresh()).observe(stage));
   }
@@ -34,8 +35,8 @@ export class GraphView {
   #build() {
     this.svg = this.d3.select(this.stage).append("svg");
     this.svg.attr({ role: "group", "aria-label": strings.graph });
-    this.lines = this.svg.append("path").attr("class", "wl-graph__links");
-    this.activeLines = this.svg.append("path").attr("class", "wl-graph__links--active");
+    const lines = this.svg.append("g").attr("class", "wl-graph__links");
+    this.lines = lines.selectAll("line").data(this.links).enter().append("line");
     this.dots = this.svg.append("g").selectAll("a").data(this.nodes).enter().append("a");
     this.dots.attr({
       class: "wl-graph__node",
@@ -46,7 +47,7 @@ export class GraphView {
       "aria-label": (node) => `${node.title} (${kindName(node.kind)})`,
     });
     this.dots.append("title").text((node) => node.title);
-    this.dots.append("circle").attr("r", (node) => node.radius);
+    this.circles = this.dots.append("circle");
     this.dots.on("mouseenter", (node) => this.#activate(node));
     this.dots.on("focus", (node) => this.#activate(node));
     this.dots.on("mouseleave", () => this.#activate(null)).on("blur", () => this.#activate(null));
@@ -111,9 +112,9 @@ export class GraphView {
 
   #centreOn([x, y], factor) {
     const [left, top] = this.zoom.translate();
-    const { clientWidth, clientHeight } = this.stage;
+    const [midX, midY] = [this.stage.clientWidth / 2, this.stage.clientHeight / 2];
     this.zoom.scale(this.zoom.scale() * factor);
-    this.zoom.translate([clientWidth / 2 + (left - x) * factor, clientHeight / 2 + (top - y) * factor]);
+    this.zoom.translate([midX + (left - x) * factor, midY + (top - y) * factor]);
     this.#moved();
   }
 
@@ -125,8 +126,9 @@ export class GraphView {
   #activate(node) {
     this.#active = node;
     this.svg.classed("wl-graph--active", node !== null);
-    this.dots.classed("wl-graph__node--near", (dot) => dot === node || node?.neighbours.has(dot));
-    this.#refresh();
+    this.dots.classed("wl-graph__near", (dot) => dot === node || node?.neighbours.has(dot));
+    this.lines.classed("wl-graph__near", ({ source, target }) => [source, target].includes(node));
+    this.#drawLabels();
   }
 
   /** Fills the stage, stretching the longer way a little to make room for labels. */
@@ -144,17 +146,28 @@ export class GraphView {
     if (this.#isFitted) this.#fit();
     const [left, top] = this.zoom.translate();
     const [across, down] = this.#stretch.map((stretch) => stretch * this.zoom.scale());
-    for (const node of this.nodes) node.screen = [left + node.x * across, top + node.y * down];
-    const active = this.#active;
-    const path = (links) => links.map((l) => `M${l.source.screen}L${l.target.screen}`).join("");
-    const touchesActive = ({ source, target }) => source === active || target === active;
-    this.lines.attr("d", path(this.links));
-    this.activeLines.attr("d", path(this.links.filter(touchesActive)));
-    this.dots.attr("transform", (node) => `translate(${node.screen})`);
-    this.#drawLabels(active ? [active, ...active.neighbours] : this.nodes);
+    const shrink = Math.min(1, 1.2 * Math.sqrt(this.zoom.scale()) - 0.1);
+    for (const node of this.nodes) {
+      node.screen = [left + node.x * across, top + node.y * down];
+      node.radius = Math.max(1, node.size * (node.isSource ? shrink : Math.sqrt(shrink)));
+    }
+    this.lines.attr({
+      x1: (link) => link.source.screen[0],
+      y1: (link) => link.source.screen[1],
+      x2: (link) => link.target.screen[0],
+      y2: (link) => link.target.screen[1],
+    });
+    this.circles.attr({
+      cx: (node) => node.screen[0],
+      cy: (node) => node.screen[1],
+      r: (node) => node.radius,
+      "stroke-width": 1.5 * shrink,
+    });
+    this.#drawLabels();
   }
 
-  #drawLabels(nodes) {
+  #drawLabels() {
+    const nodes = this.#active ? [this.#active, ...this.#active.neighbours] : this.nodes;
     const places = placeLabels(nodes, this.stage.clientWidth, this.stage.clientHeight);
     const texts = this.labels.selectAll("text").data([...places.keys()]);
     texts.enter().append("text");

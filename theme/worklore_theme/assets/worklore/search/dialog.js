@@ -47,6 +47,6 @@ export function openDialog(typed) {
   });
   document.body.append(dialog);
   dialog.showModal();
-  if (!typed) panel.form.input.select();
+  panel.form.input.setSelectionRange(typed.length, panel.form.input.value.length);
   panel.search();
 }

@@ -1,23 +1,24 @@
 // The ways into search: the header's link, "/" and Ctrl-K or Cmd-K.
+import { element } from "../dom.js";
 import { hasMaterialSearch } from "../material.js";
 
-// What is typed while the dialog's code is still on its way.
-let typedAhead = null;
-
 async function openSearch() {
-  const box = document.querySelector(".wl-search__input");
+  const box = document.querySelector(".wl-search__input, .wl-type-ahead");
   if (box) {
     box.focus();
     box.select();
-  } else if (typedAhead === null) {
-    typedAhead = "";
-    try {
-      const { openDialog } = await import("./dialog.js");
-      openDialog(typedAhead);
-    } finally {
-      typedAhead = null;
-    }
+    return;
   }
+  // An unseen field keeps what is typed while the dialog's code is on its way.
+  const opener = document.activeElement;
+  const typeAhead = element("input", { class: "wl-type-ahead" });
+  document.body.append(typeAhead);
+  typeAhead.focus({ preventScroll: true });
+  const { openDialog } = await import("./dialog.js").finally(() => {
+    opener?.focus({ preventScroll: true });
+    typeAhead.remove();
+  });
+  openDialog(typeAhead.value);
 }
 
 function isTyping(event) {
@@ -32,11 +33,10 @@ function onKey(event) {
   const opens = withCommand
     ? event.key.toLowerCase() === "k" && !event.shiftKey
     : event.key === "/" && !isTyping(event) && !hasMaterialSearch();
-  if (typedAhead !== null && !withCommand && event.key.length === 1) typedAhead += event.key;
-  else if (opens) openSearch();
-  else return;
+  if (!opens) return;
   event.preventDefault();
   event.stopPropagation();
+  openSearch();
 }
 
 function onClick(event) {

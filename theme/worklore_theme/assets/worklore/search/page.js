@@ -1,17 +1,20 @@
 // The page `search/`, whose address always holds the query and the filters.
+import { closeMaterialSearch } from "../material.js";
 import { queryString } from "./form.js";
 import { SearchPanel } from "./panel.js";
 
-export function enhance(container) {
-  const values = Object.fromEntries(new URLSearchParams(location.search));
+/** `query` is the address's query string as it was on arrival. */
+export function enhance(container, query) {
+  const values = Object.fromEntries(new URLSearchParams(query));
   const panel = new SearchPanel(values, (changed) => {
-    const query = queryString(changed);
-    if (container.isConnected && query !== location.search) {
-      history.replaceState(history.state, "", location.pathname + query);
+    const wanted = queryString(changed);
+    if (container.isConnected && wanted !== location.search) {
+      history.replaceState(history.state, "", location.pathname + wanted);
     }
   });
   container.replaceChildren(panel.root);
   panel.onEnter(() => panel.search());
+  closeMaterialSearch(); // which takes `?q=` to be meant for itself
   panel.form.input.focus({ preventScroll: true });
   panel.search();
 }

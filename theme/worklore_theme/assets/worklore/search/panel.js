@@ -1,6 +1,6 @@
 // The form with its results: the content of both the dialog and the search page.
 import { element } from "../dom.js";
-import { setting } from "../site.js";
+import { loadStyles, setting } from "../site.js";
 import { strings } from "../strings.js";
 import { currentBundle } from "./bundle.js";
 import { find, isFiltered } from "./engine.js";
@@ -13,6 +13,8 @@ const LONGEST_QUERY = 200;
 const TYPING_PAUSE_MS = 120;
 const FIRST_RESULTS = 10;
 const MORE_RESULTS = 30;
+
+await loadStyles("search/search.css");
 
 export class SearchPanel {
   #status = element("p", { class: "wl-search__status", role: "status" });

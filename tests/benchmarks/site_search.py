@@ -1,0 +1,78 @@
+"""Build a repository's site and measure its search in Chromium, against a plain scan.
+
+Each query opens `search/?q=` under a sub-path in a fresh browser context. Recall and precision
+are means over the queries. Bytes are all that the server sent, uncompressed, until the first
+results showed: the page, the theme, the scripts and the index. Exits with 1 on a missed target.
+"""
+
+import statistics
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+# The modules here import each other by the names that pytest gives them.
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support.browser import launch_chromium, serve_folder, watched_page
+from support.searching import PlainScan, all_results, open_search, recall_and_precision
+
+RECALL, PRECISION, MOST_BYTES = 0.99, 0.85, 500_000
+SEARCH_FILES = ("/pagefind/", "/assets/worklore/")
+
+
+class Trial(NamedTuple):
+    kind: str
+    query: str
+    found: list[str]
+    seconds: float
+    search_bytes: int
+    all_bytes: int
+
+
+def run_trials(site: Path, queries: list[tuple[str, str]]) -> list[Trial]:
+    sent, trials = [], []
+    with launch_chromium() as browser, serve_folder(site, sent=sent) as base:
+        for kind, query in queries:
+            with watched_page(browser) as page:
+                sent.clear()
+                started = time.perf_counter()
+                open_search(page, base, query)
+                seconds = time.perf_counter() - started
+                ours = sum(size for path, size in sent if any(f in path for f in SEARCH_FILES))
+                everything = sum(size for _, size in sent)
+                trials.append(
+                    Trial(kind, query, all_results(page, base), seconds, ours, everything)
+                )
+    return trials
+
+
+def report(trials: list[Trial], scan: PlainScan) -> bool:
+    """Print the figures as Markdown, and tell whether every target is met."""
+    present = [trial for trial in trials if trial.kind != "absent"]
+    scores = {t.query: recall_and_precision(t.found, scan.find(t.query)) for t in present}
+    print("| Queries | Count | Recall | Precision |\n|---|---|---|---|")
+    for kind in [*dict.fromkeys(trial.kind for trial in present), "all"]:
+        rows = [scores[trial.query] for trial in present if kind in (trial.kind, "all")]
+        recall, precision = map(statistics.mean, zip(*rows, strict=True))
+        print(f"| {kind} | {len(rows)} | {recall:.3f} | {precision:.3f} |")
+    invented = [trial.query for trial in trials if trial.kind == "absent" and trial.found]
+    print(f"\nAbsent strings with hits: {len(invented)} of {len(trials) - len(present)}", *invented)
+    for label, values in {
+        "kB for search (index and Worklore's assets)": [t.search_bytes / 1000 for t in present],
+        "kB with the page and its theme": [t.all_bytes / 1000 for t in present],
+        "ms to the first results": [t.seconds * 1000 for t in present],
+    }.items():
+        print(f"{label}: median {statistics.median(values):.0f}, most {max(values):.0f}")
+    for query, (its_recall, its_precision) in scores.items():
+        if its_recall < 1 or its_precision < PRECISION:
+            print(f"- {query}: recall {its_recall:.2f}, precision {its_precision:.2f}")
+    is_light = max(trial.search_bytes for trial in trials) < MOST_BYTES
+    return recall >= RECALL and precision >= PRECISION and not invented and is_light
+
+
+def measure(site: Path, documents: list, count: int, seed: int) -> bool:
+    scan = PlainScan(documents)
+    absent = [("absent", query) for query in scan.absent_strings(count // 10, seed)]
+    print(f"{len(documents)} documents, {sum(map(len, scan.texts.values())):,} characters\n")
+    return report(run_trials(site, scan.queries(count, seed) + absent), scan)
