@@ -7,8 +7,11 @@ if TYPE_CHECKING:
     from worklore.diagnostics import WorkloreError as WorkloreError
     from worklore.recall import Filters as Filters
     from worklore.recall import find_evidence as find_evidence
+    from worklore.recall import get_context as get_context
     from worklore.recall import list_sessions as list_sessions
+    from worklore.recall import list_wiki_pages as list_wiki_pages
     from worklore.recall import read_source as read_source
+    from worklore.recall import read_wiki_page as read_wiki_page
     from worklore.recall import search as search
     from worklore.recall import show_source as show_source
     from worklore.store.recording import Recorded as Recorded
@@ -23,8 +26,11 @@ _HOMES = {
     "WorkloreError": "diagnostics",
     "find_evidence": "recall",
     "find_root": "store.root",
+    "get_context": "recall",
     "list_sessions": "recall",
+    "list_wiki_pages": "recall",
     "read_source": "recall",
+    "read_wiki_page": "recall",
     "record_session": "store.recording",
     "search": "recall",
     "show_source": "recall",

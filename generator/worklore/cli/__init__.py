@@ -15,10 +15,12 @@ COMMANDS = {
     "show": "show",
     "search": "search",
     "evidence": "evidence",
+    "context": "context",
     "source": "source",
     "wiki": "wiki",
     "check": "check",
     "connect": "connect",
+    "mcp": "mcp",
 }
 
 

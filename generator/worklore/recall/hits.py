@@ -49,9 +49,10 @@ def hits_text(hits: list[dict[str, Any]]) -> str:
     """What `search` gives, for reading."""
     entries = []
     for hit in hits:
-        facts = [hit["kind"], hit["date"], hit["developer"], not hit["citable"] and "not citable"]
+        facts = [hit["kind"], hit["date"], hit["developer"]]
+        facts += [] if hit["citable"] else ["not citable"]
         facts += [f"superseded by {newer}" for newer in hit["superseded_by"]]
-        facts += [not hit["all_terms"] and "some terms"]
+        facts += [] if hit["all_terms"] else ["some terms"]
         heading = f"{hit['id']}  {shorten(hit['title'], 120)}  ({', '.join(filter(None, facts))})"
         entries.append(f"{heading}\n    {hit['snippet']}".rstrip())
     return "\n".join(entries)

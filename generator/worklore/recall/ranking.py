@@ -44,7 +44,7 @@ class Scorer:
             term: math.log(1 + (total - len(found) + 0.5) / (len(found) + 0.5))
             for term, found in self.matches.items()
         }
-        # A character is worth half of the commonest pair that it is in, which is the likeliest word.
+        # A character is worth half of its commonest pair, which is the likeliest to be a word.
         self._worth: dict[str, float] = {}
         for term, rarity in self._rarity.items():
             for slot in term.slots:

@@ -75,8 +75,8 @@ def find_source(db: sqlite3.Connection, root: Root, source_id: str) -> sqlite3.R
 
 def _present_id(root: Root, source_id: str) -> str:
     """A journal block's id moves when its summary is edited. Only the workspace can tell."""
-    from worklore.store.source_ids import similar_id
     from worklore.store.reader import read_workspace
+    from worklore.store.source_ids import similar_id
 
     workspace = read_workspace(root)
     if source := workspace.source(source_id):

@@ -23,8 +23,6 @@ from worklore.store.reader import collector_paused
 from worklore.store.root import Root
 from worklore.store.workspace import Workspace
 
-_TAGS = ("task", "decides", "pathless-commit", "alias", "commit", "path", "issue")
-
 
 def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
     """Runs inside the caller's write transaction, so a kill leaves the earlier cache whole."""
@@ -128,7 +126,7 @@ def _delete(db: sqlite3.Connection, key: int) -> None:
         "INSERT INTO words (words, rowid, title, lead, body) VALUES ('delete', ?, ?, ?, ?)",
         (key, *word_columns(row_id, title, json.loads(parts))),
     )
-    db.executemany("DELETE FROM tags WHERE name = ? AND key = ?", [(tag, key) for tag in _TAGS])
+    db.executemany("DELETE FROM tags WHERE name = ? AND key = ?", [(t, key) for t in rows.TAGS])
     for table in ("items", "details", "relations", "folded"):
         db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
 

@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from worklore.markdown.journal import fenced_lines
+from worklore.markdown.marks import WikiLink, find_marks
 from worklore.model.fields import moment
 from worklore.model.session import Session
+from worklore.model.skeleton import SKELETON_TEXTS
 from worklore.model.sources import Item, Note
 from worklore.model.task import Task
 from worklore.model.wiki import WikiPage
 from worklore.recall.filters import plain_issue, plain_path
 from worklore.store.task_links import task_branch, task_commits
 
+TAGS = ("task", "decides", "pathless-commit", "alias", "active", "commit", "path", "issue")
+_OPENING_CHARS = 10_000
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -43,12 +48,33 @@ def fields(item: Item) -> dict[str, Any]:
     if isinstance(item, Task):
         return {"name": item.name, "archived": item.archived, "active": item.active}
     if isinstance(item, WikiPage):
-        return {"page_kind": item.fields.kind, "source_ids": item.fields.source_ids}
+        opening = _opening(item) if item.slug == "overview" else None
+        page = item.fields
+        return {"page_kind": page.kind, "source_ids": page.source_ids, "opening": opening}
     return {}
 
 
+def _opening(page: WikiPage) -> str:
+    """Its first prose, with no citations, code, tables or skeleton text."""
+    text, pieces, end = page.body.text[:_OPENING_CHARS], [], 0
+    for start, mark in find_marks(text):
+        before = text[end:start]
+        pieces += (
+            [before, mark.text or mark.slug] if isinstance(mark, WikiLink) else [before.rstrip()]
+        )
+        end = start + len(mark.raw)
+    lines = "".join([*pieces, text[end:]]).split("\n")
+    fenced = fenced_lines(lines)
+    return " ".join(
+        line
+        for number, line in enumerate(map(str.strip, lines))
+        if line and number not in fenced and line not in SKELETON_TEXTS
+        if not line.startswith(("#", "|", "```", "~~~", "<!--"))
+    )
+
+
 def tags(item: Item) -> Iterator[tuple[str, str]]:
-    """The values that filters look for."""
+    """The values that filters look for, each under one of TAGS."""
     if isinstance(item, Session):
         record = item.record
         commits = [commit.hash for commit in record.commits]
@@ -63,6 +89,8 @@ def tags(item: Item) -> Iterator[tuple[str, str]]:
         commits, finish = task_commits(item), item.finish
         paths = item.fields.related_files + (finish.git.changed_paths if finish else [])
         issues = finish.github.issues if finish else []
+        if item.active:
+            yield "active", ""
         yield from (("alias", name) for name in (item.fields.id, item.fields.name) if name)
     else:
         return

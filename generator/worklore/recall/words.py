@@ -41,7 +41,8 @@ def folded_text(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> byt
 
 def word_columns(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> tuple[str, str, str]:
     """The title, the lead, and the rest. `parts` are Parts, or the lists that JSON made of them."""
-    lead, body = [], [item_id]
+    lead: list[str] = []
+    body = [item_id]
     for _, _, text, role, _ in parts:
         if role != "title":
             (lead if role in _LEAD_ROLES else body).append(text)

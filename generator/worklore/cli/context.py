@@ -1,0 +1,62 @@
+"""`worklore context`."""
+
+import json
+import os
+import sys
+
+import click
+
+from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.markdown.masking import mask
+from worklore.recall import DEFAULT_BUDGET, get_context
+
+
+@click.command("context")
+@click.option(
+    "--budget",
+    type=click.IntRange(min=1),
+    default=DEFAULT_BUDGET,
+    metavar="CHARS",
+    help=f"The most characters to print. Default: {DEFAULT_BUDGET}.",
+)
+@click.option(
+    "--task", metavar="TASK", help="The task at hand. Default: Trellis's, or the branch's."
+)
+@click.option("--hook", is_flag=True, help="Run as a SessionStart hook, which never fails.")
+@json_option
+@root_option
+def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
+    """Print the briefing that an agent starts from."""
+    if hook:
+        _run_as_hook(budget, task)
+        return
+    briefing = get_context(current_root(), budget=budget, task=task, warn=warn)
+    if as_json:
+        print_json(briefing)
+    else:
+        click.echo(briefing["text"], nl=False)
+
+
+def _run_as_hook(budget: int, task: str | None) -> None:
+    from worklore.store.root import find_root
+
+    try:
+        os.chdir(_agent_folder())
+        root = current_root(must_exist=False)
+        if not root.path.is_dir():
+            # `connect claude` gives --root from the top of the repository.
+            os.chdir(find_root().repository)
+            root = current_root(must_exist=False)
+        if root.path.is_dir():
+            click.echo(get_context(root, budget=budget, task=task)["text"], nl=False)
+    except Exception as error:  # Whatever went wrong, the agent has to start.
+        warn(f"Worklore has no briefing: {mask(str(error))}")
+
+
+def _agent_folder() -> str:
+    """The event's `cwd` follows the agent into a worktree, where the hook's own may not."""
+    try:
+        folder = json.load(sys.stdin)["cwd"] if not sys.stdin.isatty() else "."
+    except (ValueError, LookupError, TypeError):
+        return "."
+    return folder if isinstance(folder, str) and os.path.isdir(folder) else "."  # noqa: PTH112

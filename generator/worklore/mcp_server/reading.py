@@ -1,0 +1,146 @@
+"""The tools that read. Their docstrings are what the model is told."""
+
+from typing import Annotated, Any, Literal
+
+from mcp.types import CallToolResult
+from pydantic import Field
+
+from worklore import recall
+from worklore.mcp_server.shared import Page, Worktree, result, root_in
+from worklore.model.text import shorten
+from worklore.store.root import Root
+
+Limit = Annotated[int, Field(ge=1, le=20, description="Results in a page.")]
+Day = Annotated[str | None, Field(description="YYYY-MM-DD, inclusive.")]
+Kind = Literal["session", "task", "spec", "document", "wiki", "note"]
+
+_WIKI_PAGES_LISTED = 80
+_NOT_EVIDENCE = "The wiki is not citable. Check a claim in the source that it cites, and cite that."
+
+
+class ReadingTools:
+    def __init__(self, root: Root) -> None:
+        self._root = root
+
+    def get_context(
+        self,
+        budget: Annotated[int, Field(ge=1, description="Characters.")] = recall.DEFAULT_BUDGET,
+        task: Annotated[str | None, Field(description="The task at hand, if known.")] = None,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """The briefing to start from: this branch's and task's sessions, open next steps, recent
+        decisions, open conflicts, and commits that no record covers. Pass any source id in it to
+        read_source, and any wiki slug to wiki_read_page.
+        """
+        briefing = recall.get_context(root_in(self._root, worktree), budget=budget, task=task)
+        return result(briefing, briefing["text"])
+
+    def search_memory(
+        self,
+        query: Annotated[str, Field(description="Leave empty to list the newest sessions.")] = "",
+        kind: Kind | None = None,
+        developer: str | None = None,
+        task: Annotated[str | None, Field(description="A task's folder name or id.")] = None,
+        branch: str | None = None,
+        commit: Annotated[str | None, Field(description="A hash, short or full.")] = None,
+        path: Annotated[str | None, Field(description="A file or folder that was touched.")] = None,
+        issue: str | int | None = None,
+        since: Day = None,
+        until: Day = None,
+        limit: Limit = 10,
+        page: Page = 1,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Find earlier sessions, tasks, spec, documents and wiki pages, best first. Give words, an
+        identifier, an error message, a hash or a whole question, in English or Chinese. To learn
+        who touched a file and why, give `path` and no query. Snippets are only for choosing: read
+        a hit with read_source, or with wiki_read_page if it is a wiki page, which is never citable.
+        """
+        root, offset = root_in(self._root, worktree), (page - 1) * limit
+        number = None if issue is None else str(issue)
+        filters = recall.Filters(developer, task, branch, commit, path, number, since, until)
+        notices: list[str] = []
+        if query.strip() or kind not in (None, "session"):
+            kinds, warn = [kind] if kind else [], notices.append
+            hits = recall.search(
+                root, query, filters, kinds=kinds, limit=limit + 1, offset=offset, warn=warn
+            )
+        else:
+            found = recall.list_sessions(
+                root, filters, limit=offset + limit + 1, warn=notices.append
+            )
+            hits = [_as_hit(session) for session in found[offset:]]
+        text = recall.hits_text(hits[:limit]) or "Nothing matches."
+        return _paged({"results": hits[:limit]}, text, page, len(hits) > limit, notices)
+
+    def read_source(
+        self, source_id: str, page: Page = 1, worktree: Worktree = None
+    ) -> CallToolResult:
+        """Read one session, task, spec page or document by its id, word for word. Long ones come
+        in pages. You may cite what it says, as [src: ID "exact words"]. Wiki slugs are refused.
+        """
+        source = recall.read_source(root_in(self._root, worktree), source_id, page=page)
+        return _paged(source, source["text"], page, page < source["pages"], [])
+
+    def query_project_evidence(
+        self,
+        query: str,
+        source_ids: Annotated[list[str] | None, Field(description="Look only in these.")] = None,
+        limit: Limit = 5,
+        page: Page = 1,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Answers "what does the source say?" with verbatim passages, each with its source id, file
+        and lines. Use it for every citation, and to check what the wiki claims. It never returns
+        wiki text, and returns nothing when nothing is relevant. Cite as [src: ID "exact words"].
+        """
+        notices: list[str] = []
+        root, end = root_in(self._root, worktree), page * limit
+        found = recall.find_evidence(
+            root, query, sources=source_ids or (), limit=end + 1, warn=notices.append
+        )
+        shown = found[end - limit : end]
+        text = recall.evidence_text(shown) or "No passage matches. Try other or fewer words."
+        return _paged({"passages": shown}, text, page, len(found) > end, notices)
+
+    def wiki_list_pages(self, page: Page = 1, worktree: Worktree = None) -> CallToolResult:
+        """List the wiki's pages: overview, terms, entities, rules, conflicts and open questions.
+        Go to the wiki for "how do we understand this?". It is understanding, never evidence.
+        """
+        notices: list[str] = []
+        pages = recall.list_wiki_pages(root_in(self._root, worktree), warn=notices.append)
+        end = page * _WIKI_PAGES_LISTED
+        shown = [
+            {name: value for name, value in each.items() if name != "source_ids"}
+            for each in pages[end - _WIKI_PAGES_LISTED : end]
+        ]
+        text = "\n".join(map(_wiki_line, shown)) or "There are no wiki pages to list."
+        return _paged({"wiki_pages": shown}, text, page, len(pages) > end, notices)
+
+    def wiki_read_page(
+        self, slug: str, page: Page = 1, worktree: Worktree = None
+    ) -> CallToolResult:
+        """Read a wiki page, for "how do we understand this?". Never cite it: for "what does the
+        source say?", and for any citation, use query_project_evidence. No tool writes the wiki.
+        """
+        found = recall.read_wiki_page(root_in(self._root, worktree), slug, page=page)
+        text = f"{_wiki_line(found)}\n\n{found['text']}"
+        return _paged(found, text, page, page < found["pages"], [_NOT_EVIDENCE])
+
+
+def _paged(
+    data: dict[str, Any], text: str, page: int, has_more: bool, notices: list[str]
+) -> CallToolResult:
+    more = [f"There is more: call again with page={page + 1}."] if has_more else []
+    return result(data | {"next_page": page + 1 if has_more else None}, text, [*notices, *more])
+
+
+def _as_hit(session: dict[str, Any]) -> dict[str, Any]:
+    kept = ("id", "title", "superseded_by", "developer", "date", "path", "url")
+    hit = {"kind": "session", "snippet": shorten(session["summary"] or "", 200), "citable": True}
+    return {name: session[name] for name in kept} | hit | {"all_terms": True}
+
+
+def _wiki_line(page: dict[str, Any]) -> str:
+    facts = ", ".join(filter(None, (page["kind"], page["status"])))
+    return f"{page['slug']}  {shorten(page['title'], 120)}  ({facts})"

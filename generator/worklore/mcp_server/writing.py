@@ -1,0 +1,91 @@
+"""The tools that write. Each adds one session record; none touches the wiki."""
+
+from typing import Annotated, Any
+
+from mcp.types import CallToolResult
+from pydantic import BaseModel, Field
+
+from worklore.maintainer.trigger import start_run
+from worklore.mcp_server.shared import Worktree, result, root_in
+from worklore.model.text import shorten
+from worklore.store.recording import record_session
+from worklore.store.root import Root
+
+Texts = list[str] | None
+Task = Annotated[str | None, Field(description="A task's folder name or id.")]
+Developer = Annotated[str | None, Field(description="Only if the user names one.")]
+Supersedes = Annotated[Texts, Field(description="Ids of earlier sessions that this corrects.")]
+Checkpoint = Annotated[bool, Field(description="A milestone, after which the wiki is updated.")]
+RetryKey = Annotated[str | None, Field(description="A retry with this key records nothing new.")]
+
+
+class ConfirmedItem(BaseModel):
+    text: str = Field(description="What was decided, in one sentence.")
+    source_ids: list[str] = Field(min_length=1, description="Its sources. Never wiki slugs.")
+
+
+class WritingTools:
+    def __init__(self, root: Root) -> None:
+        self._root = root
+
+    def record_session(
+        self,
+        title: str,
+        summary: Annotated[str | None, Field(description="What happened, and why.")] = None,
+        changes: Texts = None,
+        tests: Annotated[Texts, Field(description="Tests that were run, with results.")] = None,
+        next_steps: Annotated[Texts, Field(description="All that is still left to do.")] = None,
+        commits: Annotated[Texts, Field(description="Hashes. git adds subjects and paths.")] = None,
+        body: Annotated[str, Field(description="Markdown notes: findings, dead ends.")] = "",
+        task: Task = None,
+        issues: list[str | int] | None = None,
+        keywords: Texts = None,
+        status: str | None = None,
+        supersedes: Supersedes = None,
+        checkpoint: Checkpoint = False,
+        developer: Developer = None,
+        idempotency_key: RetryKey = None,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Record a finished piece of work as one new, permanent file, and commit that file alone.
+        Commit your code first, and give the hashes. Write for someone who was not here: what was
+        found, why this way, what failed. To correct a record, write a new one that supersedes it.
+        """
+        fields: dict[str, Any] = {"title": title, "summary": summary, "body": body}
+        fields |= {"changes": changes, "tests": tests, "next_steps": next_steps, "commits": commits}
+        fields |= {"task": task, "issues": issues, "keywords": keywords, "status": status}
+        fields |= {"supersedes": supersedes, "checkpoint": checkpoint, "developer": developer}
+        return _record(root_in(self._root, worktree), fields, idempotency_key)
+
+    def update_project_state(
+        self,
+        confirmed_items: Annotated[list[ConfirmedItem], Field(min_length=1)],
+        title: str | None = None,
+        summary: Annotated[str | None, Field(description="Who decided, and why.")] = None,
+        task: Task = None,
+        supersedes: Supersedes = None,
+        checkpoint: Checkpoint = False,
+        developer: Developer = None,
+        idempotency_key: RetryKey = None,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Record decisions that the user has confirmed, as one new record. This is the only way
+        to decide something or settle a conflict; never use it for your own guess. Each item needs
+        real source ids, from query_project_evidence. Unknown ids and wiki slugs are refused.
+        """
+        fields: dict[str, Any] = {"title": title or shorten(confirmed_items[0].text, 100)}
+        fields |= {"confirmed_items": [item.model_dump() for item in confirmed_items]}
+        fields |= {"summary": summary, "task": task, "supersedes": supersedes}
+        fields |= {"checkpoint": checkpoint, "developer": developer}
+        return _record(root_in(self._root, worktree), fields, idempotency_key)
+
+
+def _record(root: Root, fields: dict[str, Any], idempotency_key: str | None) -> CallToolResult:
+    recorded = record_session(root, fields, idempotency_key=idempotency_key)
+    data = recorded._asdict()
+    notices = list(data.pop("warnings"))
+    if fields["checkpoint"] and (sentence := start_run(root, "checkpoint")):
+        notices.append(sentence)
+    done = "Recorded" if recorded.created else "Already recorded"
+    state = "committed" if recorded.committed else "not committed"
+    return result(data, f"{done} {recorded.id} in {recorded.path} ({state})", notices)

@@ -1,0 +1,51 @@
+"""The commits on this branch that no session mentions."""
+
+import re
+import sqlite3
+
+from worklore.markdown.masking import mask
+from worklore.store.git import ask_git, default_branch
+from worklore.store.root import Root
+
+# On the default branch, all of history is "this branch".
+_RECENT = 20
+_LONGEST_BRANCH = 200
+_SHORTEST_HASH = 4
+
+
+def unrecorded_commits(
+    db: sqlite3.Connection, root: Root, branch: str | None
+) -> list[tuple[str, str]]:
+    """Short hashes and subjects, newest first. Merges and commits to ROOT alone are left out."""
+    default = default_branch(root.repository)
+    scope = [f"--max-count={_RECENT}", "HEAD"]
+    if default and default != branch:
+        bases = (f"^refs/heads/{default}", f"^refs/remotes/origin/{default}")
+        scope = [f"--max-count={_LONGEST_BRANCH}", "--ignore-missing", "HEAD", *bases]
+    log = ask_git(
+        root.repository,
+        *("log", "--no-merges", "--no-renames", "--name-only", "-z", "--no-show-signature"),
+        *("--encoding=UTF-8", "--format=%x01%H%x00%h%x00%s", *scope, "--"),
+    )
+    commits = [entry.split("\0") for entry in re.split(r"\x01(?=[0-9a-f]{40,64}\0)", log or "")[1:]]
+    recorded = _recorded(db, [commit[0][:_SHORTEST_HASH] for commit in commits])
+    return [
+        (short, mask(subject))
+        for full, short, subject, *paths in commits
+        if not full.startswith(recorded) and not _only_workspace(root, paths)
+    ]
+
+
+def _recorded(db: sqlite3.Connection, openings: list[str]) -> tuple[str, ...]:
+    if not openings:
+        return ()
+    query = (
+        "SELECT value FROM tags CROSS JOIN items USING (key) WHERE name = 'commit' AND kind ="
+        f" 'session' AND substr(value, 1, {_SHORTEST_HASH}) IN ({', '.join('?' * len(openings))})"
+    )
+    return tuple(row[0] for row in db.execute(query, openings))
+
+
+def _only_workspace(root: Root, paths: list[str]) -> bool:
+    changed = [path.lstrip("\n") for path in paths if path.strip()]
+    return bool(changed) and all(path.startswith(root.prefix) for path in changed)
