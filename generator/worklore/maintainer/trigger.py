@@ -10,28 +10,34 @@ from worklore.maintainer.readiness import credentials_in_environment, sdk_instal
 from worklore.store.git import current_branch, default_branch
 from worklore.store.root import Root
 
-LOG_NAME = "maintainer.log"
+_OTHER_BRANCH = "automatic maintenance runs on the default branch only"
 _MAX_LOG_BYTES = 1_000_000
 
 
 def start_run(root: Root, trigger: str) -> str | None:
     """Returns at once, with a sentence for the user if there is anything to say. Never raises."""
-    # A stored login is enough for `run`, but is never spent unasked.
-    if not credentials_in_environment() or not sdk_installed():
-        return None
-    from worklore.store.settings import read_settings
-
     try:
-        if os.environ.get("WORKLORE_AUTO") == "0" or not read_settings(root).maintainer.auto:
-            return None
-        if not on_default_branch(root):
-            return (
-                "The wiki is left as it is: it is maintained automatically on the default branch."
-            )
+        if reason := why_not_automatic(root):
+            return f"The wiki is left as it is: {reason}." if reason == _OTHER_BRANCH else None
         _start(root, trigger)
     except (WorkloreError, OSError) as error:
         return f"The wiki's maintenance could not start: {error}"
     return "Claude is updating the wiki in the background. See `worklore-maintainer status`."
+
+
+def why_not_automatic(root: Root) -> str | None:
+    # A stored login is enough for `run`, but is never spent unasked.
+    if not credentials_in_environment():
+        return "the environment has no credentials"
+    if not sdk_installed():
+        return "the SDK is not installed"
+    if os.environ.get("WORKLORE_AUTO") == "0":
+        return "WORKLORE_AUTO is 0"
+    from worklore.store.settings import read_settings  # It brings in pydantic.
+
+    if not read_settings(root).maintainer.auto:
+        return "worklore.toml has auto = false"
+    return None if on_default_branch(root) else _OTHER_BRANCH
 
 
 def on_default_branch(root: Root) -> bool:
@@ -43,7 +49,7 @@ def on_default_branch(root: Root) -> bool:
 
 
 def _start(root: Root, trigger: str) -> None:
-    log = root.make_cache() / LOG_NAME
+    log = root.make_cache() / "maintainer.log"
     if log.is_symlink() or (log.exists() and log.stat().st_size > _MAX_LOG_BYTES):
         log.unlink()
     with log.open("ab") as output:

@@ -70,8 +70,7 @@ def land(root: Root, changes: Sequence[Change], run_id: str, record: str) -> Non
             for change in changes:
                 refuse_if_edited(root, [change])
                 _put(root, change.slug, change.after)
-            if not create_file(record_file, record):
-                raise FileExistsError(f"{record_file} exists")
+            create_file(record_file, record)
         finally:
             _settle(root)
 

@@ -1,0 +1,1 @@
+"""Measures a model on made-up sources with planted terms and contradictions."""

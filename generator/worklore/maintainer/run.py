@@ -1,0 +1,155 @@
+"""Works off the backlog, batch by batch, until it is done or a cap is reached."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+
+from worklore.diagnostics import plural
+from worklore.maintainer.assignment import Allowance
+from worklore.maintainer.backlog import backlog, named_sources, next_batch
+from worklore.maintainer.batch import Attempt, Batches
+from worklore.maintainer.outcome import Outcome, diff
+from worklore.maintainer.readiness import missing_claude, unwritable
+from worklore.maintainer.tools import Recall
+from worklore.maintainer.trigger import on_default_branch
+from worklore.maintainer.turn import BusyError, sole_run
+from worklore.model.sources import Source
+from worklore.store.reader import Reader
+from worklore.store.root import Root
+from worklore.store.settings import read_settings
+from worklore.store.sync import failures, forget_failures, maintaining, note_failure
+from worklore.store.workspace import Workspace
+
+_MAX_FAILURES_IN_A_ROW = 3
+
+
+def maintain(
+    root: Root,
+    recall: Recall,
+    *,
+    source_ids: Sequence[str] = (),
+    trigger: str = "manual",
+    dry_run: bool = False,
+    background: bool = False,
+    say: Callable[[str], None] = lambda _: None,
+) -> Outcome:
+    """`source_ids` are read even if they are maintained. A `background` run waits for its turn."""
+    read_settings(root)  # With broken settings, the default caps would stand in for the user's.
+    if reason := missing_claude():
+        return Outcome("skipped", error=reason)
+    if not root.path.is_dir():
+        return Outcome("skipped", error="There is no workspace here. Run `worklore init`.")
+    if reason := unwritable(root):
+        return Outcome("failed", error=reason)
+    try:
+        with sole_run(root, wait=background):
+            if background and not on_default_branch(root):
+                return Outcome("skipped", error="The default branch is no longer checked out.")
+            reader = Reader(root)
+            batches = Batches(reader, recall, trigger=trigger, dry_run=dry_run)
+            return _Shift(reader, batches, source_ids, dry_run, say).work()
+    except BusyError as error:
+        return Outcome("skipped", error=str(error))
+
+
+class _Shift:
+    def __init__(
+        self,
+        reader: Reader,
+        batches: Batches,
+        source_ids: Sequence[str],
+        dry_run: bool,
+        say: Callable[[str], None],
+    ) -> None:
+        self._reader, self._batches, self._dry_run, self._say = reader, batches, dry_run, say
+        self._source_ids = source_ids
+        self._settings = read_settings(reader.root).maintainer
+        self._deadline = time.monotonic() + self._settings.timeout_seconds
+        self._outcome = Outcome()
+        self._tried: set[tuple[str, str]] = set()
+        self._used: list[Allowance] = []
+        self._failures_in_a_row = 0
+
+    def work(self) -> Outcome:
+        outcome = self._outcome
+        while True:
+            # Each batch looks again, so that a source added meanwhile is not missed.
+            workspace = self._reader.read()
+            waiting = self._waiting(workspace)
+            outcome.remaining = len(waiting)
+            if not waiting or outcome.stopped_by:
+                break
+            if cap := self._cap_in_sight():
+                outcome.stopped_by = cap
+                break
+            self._take(workspace, next_batch(workspace, waiting, retry=len(self._used) % 2 == 1))
+        if outcome.error:
+            outcome.status = "failed"
+        elif outcome.pages_changed:
+            outcome.status = "maintained"
+        return outcome
+
+    def _waiting(self, workspace: Workspace) -> list[Source]:
+        wanted = named_sources(workspace, self._source_ids) or backlog(workspace)
+        return [source for source in wanted if (source.id, source.digest) not in self._tried]
+
+    def _left(self) -> Allowance:
+        dollars = self._settings.max_cost_usd - self._outcome.cost_usd
+        return Allowance(dollars, self._deadline - time.monotonic())
+
+    def _cap_in_sight(self) -> str | None:
+        """A batch that a cap cuts short is paid for and lost, so it is better not begun."""
+        left = self._left()
+        if self._used and left.dollars <= max(used.dollars for used in self._used):
+            return "max_cost_usd"
+        if self._used and left.seconds <= max(used.seconds for used in self._used):
+            return "timeout_seconds"
+        return None
+
+    def _take(self, workspace: Workspace, batch: list[Source]) -> None:
+        started, outcome = time.monotonic(), self._outcome
+        with nullcontext() if self._dry_run else maintaining(workspace.root, batch):
+            attempt = self._batches.attempt(workspace, batch, self._left())
+            report = attempt.report
+            outcome.cost_usd = round(outcome.cost_usd + report.cost_usd, 6)
+            outcome.refused += report.refused
+            if report.error is None:
+                self._succeeded(workspace, batch, attempt)
+            else:
+                self._failed(workspace, batch, attempt)
+        self._used.append(Allowance(report.cost_usd, time.monotonic() - started))
+        if self._dry_run:
+            # The next batch would build on this one.
+            outcome.diff, outcome.stopped_by = diff(attempt.changes), "dry-run"
+
+    def _succeeded(self, workspace: Workspace, batch: list[Source], attempt: Attempt) -> None:
+        outcome, slugs = self._outcome, [change.slug for change in attempt.changes]
+        self._count(batch)
+        self._failures_in_a_row = 0
+        outcome.pages_changed = sorted({*outcome.pages_changed, *slugs})
+        if attempt.run:
+            forget_failures(workspace, batch)
+            outcome.runs.append(attempt.run.id)
+            read = plural(len(batch), "source")
+            self._say(f"{attempt.run.id}: read {read}, changed {', '.join(slugs) or 'nothing'}.")
+
+    def _failed(self, workspace: Workspace, batch: list[Source], attempt: Attempt) -> None:
+        outcome, error, cause = self._outcome, attempt.report.error or "", attempt.report.cause
+        self._failures_in_a_row += 1
+        if cause == "spent":
+            outcome.stopped_by = "timeout_seconds" if self._left().seconds <= 0 else "max_cost_usd"
+            # It had only what earlier batches left over, so it has not had a fair try.
+            if self._used and batch[0].id not in failures(workspace):
+                return
+        elif cause == "outside" or self._failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
+            outcome.stopped_by = "failure"
+        self._count(batch)
+        outcome.failed_source_ids += [source.id for source in batch]
+        outcome.error = f"{outcome.error}\n{error}" if outcome.error else error
+        if not self._dry_run:
+            note_failure(workspace, batch, error, suspect=cause != "outside")
+
+    def _count(self, batch: list[Source]) -> None:
+        self._tried.update((source.id, source.digest) for source in batch)
+        known = self._outcome.source_ids
+        self._outcome.source_ids = list(dict.fromkeys([*known, *(source.id for source in batch)]))
