@@ -13,9 +13,8 @@ from worklore.store.workspace import Workspace
 
 
 def check_citations(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:
-    for source_id in page.fields.source_ids:
-        line = page.files[0].line_of_value("source_ids", source_id)
-        if found := source_id_problem(workspace, source_id, page.path, line):
+    for listed in page.files[0].values("source_ids", page.fields.source_ids, "fact"):
+        if found := source_id_problem(workspace, listed.text, page.path, listed.line):
             yield found
     declared = set(map(workspace.source, page.fields.source_ids))
     for claim in review_page(workspace, page):

@@ -19,7 +19,7 @@ def check_complexity(item: Item) -> list[Diagnostic]:
 
 
 def _problems(item: Item) -> Iterator[Diagnostic]:
-    for file in item.files:
+    for file in item.files if getattr(item, "is_markdown", True) else ():
         if line := too_complex(file.text):
             what = (
                 f"Markdown nested over {MAX_NESTING} deep, or with a table of over "

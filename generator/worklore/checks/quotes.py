@@ -1,14 +1,19 @@
 """Finds quoted words in a source, white space aside."""
 
 import re
-from itertools import islice
+from bisect import bisect
+from itertools import accumulate, islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from worklore.model.sources import Source
 from worklore.model.text import Part
 
-_squeezed: WeakKeyDictionary[Source, list[tuple[Part, str]]] = WeakKeyDictionary()
+_CHUNK = 256
+_VISIBLE = re.compile(r"\S")
+# A source that now says "130 days" or "2.5 days" no longer says "30 days" or "5 days".
+_INSIDE_NUMBER = re.compile(r"(?<=\d)(?:\d|\.\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)")
+_NUMBER = re.compile(r"\d*+")
 
 
 class Passage(NamedTuple):
@@ -23,32 +28,42 @@ class Passage(NamedTuple):
         return self.part.line_at(self.start)
 
 
+class _Squeezed:
+    """A part's text without its white space, and the way back to offsets in the part."""
+
+    def __init__(self, part: Part) -> None:
+        starts = range(0, len(part.text), _CHUNK)
+        chunks = ["".join(part.text[start : start + _CHUNK].split()) for start in starts]
+        self._part, self._text = part, "".join(chunks)
+        self._before = [0, *accumulate(map(len, chunks))]
+
+    def find(self, words: str) -> Passage | None:
+        text, at = self._part.text, self._text.find(words)
+        while at >= 0:
+            start, end = self._offset(at), self._offset(at + len(words) - 1) + 1
+            if not _INSIDE_NUMBER.match(text, start) and not _INSIDE_NUMBER.match(text, end):
+                return Passage(self._part, start, end)
+            # No later digit of the same number can start the quote either.
+            digits = _NUMBER.match(text, start)
+            at = self._text.find(words, at + max(1, len(digits[0]) if digits else 0))
+        return None
+
+    def _offset(self, at: int) -> int:
+        chunk = bisect(self._before, at) - 1
+        visible = _VISIBLE.finditer(self._part.text, chunk * _CHUNK)
+        return next(islice(visible, at - self._before[chunk], None)).start()
+
+
+_squeezed: WeakKeyDictionary[Source, list[_Squeezed]] = WeakKeyDictionary()
+
+
 def find_quote(source: Source, quote: str) -> Passage | None:
     if source not in _squeezed:
-        parts = (*source.parts, *source.files)
-        _squeezed[source] = [(part, "".join(part.text.split())) for part in parts]
+        _squeezed[source] = [_Squeezed(part) for part in (*source.parts, *source.files)]
     # A citation may escape the quotation marks in it, and must escape `|` in a table.
     for spelling in dict.fromkeys((quote, re.sub(r'\\(["|\\])', r"\1", quote))):
         words = "".join(spelling.split())
-        for part, squeezed in _squeezed[source] if words else ():
-            if passage := _find_in(part, squeezed, words):
+        for squeezed in _squeezed[source] if words else ():
+            if passage := squeezed.find(words):
                 return passage
     return None
-
-
-def _find_in(part: Part, squeezed: str, words: str) -> Passage | None:
-    at = squeezed.find(words)
-    visible, skipped = re.finditer(r"\S", part.text), 0
-    while at >= 0:
-        first, *others = islice(visible, at - skipped, at - skipped + len(words))
-        start, end = first.start(), (others[-1] if others else first).end()
-        if not _splits_number(part.text, start) and not _splits_number(part.text, end):
-            return Passage(part, start, end)
-        skipped = at + len(words)
-        at = squeezed.find(words, skipped)
-    return None
-
-
-def _splits_number(text: str, offset: int) -> bool:
-    """A source that now says "130 days" no longer says "30 days"."""
-    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isdecimal()

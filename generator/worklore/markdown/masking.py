@@ -31,8 +31,14 @@ def _token(kind: str, hints: str, pattern: str) -> _Rule:
     return _rule(kind, hints, f"(?P<hide>{pattern})")
 
 
-_KEY_LINE = r"(?:[\s>]|\\[nr])++(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): [\w,-]++)"
-_KEY_END = r"(?:[\s>]|\\[nr])*+[A-Za-z0-9+/=]*+(?:[\s>]|\\[nr])*+-----END[A-Z ]{1,40}-----"
+# Markdown may write `\_`, and JSON doubles that backslash. The page would show the secret whole.
+_UNDERSCORE = r"\\{0,2}_"
+_URL_SAFE = rf"(?:[A-Za-z0-9-]|{_UNDERSCORE})"
+# Between the lines of a key: line ends, real or escaped, and the marks of a quotation.
+_GAP = r"(?:[\s>]|\\{1,2}[nr])"
+_KEY_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\\"]{1,200}+"
+_KEY_LINE = rf"{_GAP}++(?:[A-Za-z0-9+/=]{{16,}}+|{_KEY_HEADER})"
+_KEY_END = rf"(?:{_GAP}*+[A-Za-z0-9+/=]++){{0,2}}+{_GAP}*+-----END[A-Z ]{{1,40}}-----"
 _SECRET_RULES = (
     _token(
         "private-key",
@@ -47,41 +53,51 @@ _SECRET_RULES = (
     ),
     _token(
         "github-token",
-        "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
-        r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9_]{40,}",
+        "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|\\_",
+        rf"gh[pousr]{_UNDERSCORE}[A-Za-z0-9]{{30,}}"
+        rf"|github{_UNDERSCORE}pat{_UNDERSCORE}{_URL_SAFE}{{40,}}+",
     ),
-    _token("gitlab-token", "glpat-", r"glpat-[A-Za-z0-9_-]{20,}"),
+    _token("gitlab-token", "glpat-", rf"glpat-{_URL_SAFE}{{20,}}+"),
     _token(
         "api-key",
         "sk-",
-        r"sk-(?:(?:ant|proj|svcacct|admin|or-v1)-[A-Za-z0-9_-]{20,}|[A-Za-z0-9]{32,})",
+        rf"sk-(?:(?:ant|proj|svcacct|admin|or-v1)-{_URL_SAFE}{{20,}}+|[A-Za-z0-9]{{32,}})",
     ),
-    _token("stripe-key", "k_live_", r"[sr]k_live_[A-Za-z0-9]{20,}"),
+    _token("stripe-key", "k_live_|\\_", rf"[sr]k{_UNDERSCORE}live{_UNDERSCORE}[A-Za-z0-9]{{20,}}"),
     _token("slack-token", "xox", r"xox[abeprs]-[0-9]+-[A-Za-z0-9-]{10,}"),
     _rule("slack-webhook", "hooks.slack", r"hooks\.slack\.com/services/(?P<hide>[\w/]{30,})"),
-    _token("google-key", "AIza", r"AIza[A-Za-z0-9_-]{35}"),
+    _token("google-key", "AIza", rf"AIza{_URL_SAFE}{{35}}"),
     _token("aliyun-key", "LTAI", r"LTAI[A-Za-z0-9]{12,24}(?![A-Za-z0-9])"),
-    _token("npm-token", "npm_", r"npm_[A-Za-z0-9]{36,}"),
-    _token("pypi-token", "pypi-AgE", r"pypi-AgE[A-Za-z0-9_-]{40,}"),
-    _token("huggingface-token", "hf_", r"hf_[A-Za-z0-9]{34,}"),
-    _token("jwt", ".eyJ", r"eyJ[\w-]{8,400}+\.eyJ[A-Za-z0-9_-]{8,}+\.[A-Za-z0-9_-]{16,}"),
+    _token("npm-token", "npm_|\\_", rf"npm{_UNDERSCORE}[A-Za-z0-9]{{36,}}"),
+    _token("pypi-token", "pypi-AgE", rf"pypi-AgE{_URL_SAFE}{{40,}}+"),
+    _token("huggingface-token", "hf_|\\_", rf"hf{_UNDERSCORE}[A-Za-z0-9]{{34,}}"),
+    _token("jwt", ".eyJ", rf"eyJ[\w\\-]{{8,400}}+\.eyJ{_URL_SAFE}{{8,}}+\.{_URL_SAFE}{{16,}}+"),
+    # A digit after a lower-case letter tells a real token from YOUR_TOKEN_HERE.
+    _rule(
+        "bearer-token",
+        "Bearer ",
+        r"Bearer (?=[\w.+/-]{0,60}[a-z][0-9])(?P<hide>[A-Za-z0-9_.+/=-]{31,}[A-Za-z0-9=])",
+    ),
     _rule(
         "url-password",
         "://",
-        r"://[^\s/:@\"<>]{0,100}+:(?P<hide>[^\s/@\"<>$*{\[%][^\s/@\"<>]{3,200}+)@(?=[\w\[])",
+        r"://(?P<user>[^\s/:@\"<>]{0,100}+):(?!(?P=user)@|\d{1,5}[?#,，。；、])"
+        r"(?P<hide>[^\s/@\"<>$*{\[%][^\s/@\"<>]{3,200}+)@(?=[\w\[])",
     ),
 )
 _HOME_RULE = _rule(
     "user",
     "home/|Users/|Users\\|users\\|home\\",
     r"(?:(?<![A-Za-z0-9_.@~*-])(?:/mnt/[a-z]|/[a-z]|/var)?/(?:home|Users)/"
-    r"|(?::\\{1,4}[Uu]sers|\\home)\\{1,4})"
-    r"(?P<hide>\w[\w.-]{0,63}+(?:(?: \w{1,32}+){1,2}(?=\\(?![n\"])))?+)(?<!\.)",
+    r"|(?::\\{1,4}[Uu]sers|\\wsl[\w$.]{1,10}+\\{1,4}[\w.-]{1,40}+\\{1,4}home)\\{1,4})"
+    r"(?P<hide>\w(?:\.?+[\w-]){0,63}+(?:(?: \w{1,32}+){1,2}(?=\\(?![n\"])))?+)",
 )
 _RULES = (*_SECRET_RULES, _HOME_RULE)
-_EXAMPLE_PASSWORD = re.compile(r"(?i)pass(?:w(?:or)?d)?|secret|token|x+|\.+|redacted|masked")
+_EXAMPLE_PASSWORD = re.compile(
+    r"(?i)(?:my|your)?[_-]?(?:pass(?:w(?:or)?d)?|secret|token)|x+|\.+|redacted|masked|changeme"
+)
 # `task-…` holds `sk-…`. An escape such as `\n` before a key is not part of a word.
-_INSIDE_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!%3D)[A-Za-z]")
+_INSIDE_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!\\u....)(?<!%[0-9A-F]{2})[A-Za-z]")
 
 
 def mask(text: str) -> str:
@@ -106,12 +122,14 @@ def find_secrets(text: str) -> list[Secret]:
     """Where `text` holds secrets, without the secrets themselves."""
     found = []
     for rule in _hinted(text, _SECRET_RULES):
-        line, counted = 1, 0
+        line, counted, earlier = 1, 0, len(found)
         for match in _matches(text, rule):
             line += text.count("\n", counted, match.start("hide"))
             counted = match.start("hide")
             found.append(Secret(rule.kind, line))
-    return found
+        if len(found) > earlier:
+            text = _mask(text, [rule])  # A later rule must not count the same secret again.
+    return sorted(found, key=lambda secret: secret.line)
 
 
 def _hinted(text: str, rules: Sequence[_Rule]) -> list[_Rule]:

@@ -29,7 +29,8 @@ _TOO_WIDE = re.compile(rf"^[ \t>|]*+(?::?-++:?[ \t]*+\|[ \t]*+){{{MAX_TABLE_COLU
 _LITERAL = re.compile(r"<code[ >].*?</code>|<a .*?</a>|<img [^>]*>", re.DOTALL)
 # Chinese puts no space between a URL and the punctuation after it.
 _URL_END = re.compile(
-    r"(?:https?://|www\.)[^\s<>()\[\]`，。；：！？、（）【】「」“”]++(?=[，。；：！？、（）【】「」“”])"
+    r"(?:https?://|www\.)[^\s<>()\[\]`，。；：！？、（）【】「」“”]++"
+    r"(?P<stops>(?=[，。；：！？、（）【】「」“”]))?"
 )
 _URL_STOP = f"<{_MARK}>"
 
@@ -79,7 +80,9 @@ def parse(text: str, *, positions: bool = False) -> Parsed:
     if "[" in text:
         text = _tokenise(text, marks)
     if not text.isascii() and ("://" in text or "www." in text):
-        text = _URL_END.sub(rf"\g<0>{_URL_STOP}", text)
+        text = _URL_END.sub(
+            lambda url: url[0] if url["stops"] is None else url[0] + _URL_STOP, text
+        )
     result: str = comrak.render_markdown(text, _EXTENSIONS, None, _RENDERING[positions])
     if not result.isascii():
         result = _restore(result, marks)

@@ -26,7 +26,8 @@ def read_markdown(raw: str, path: str) -> tuple[str | None, Part]:
         except InvalidFileError:
             pass  # A rule may open a document too. All of it is then shown as text.
         else:
-            title, body = fields.get("title"), rest
+            # Between two rules, `# Heading` reads as a YAML comment, and would be lost.
+            title, body = fields.get("title"), rest if fields else body
     text = mask(body.text)
     title = mask(title.strip()) if isinstance(title, str) else None
     return title or opening_heading(text), Part(path, body.line, text, "document")

@@ -10,10 +10,14 @@ from frontmatter.default_handlers import YAMLHandler
 
 from worklore.diagnostics import InvalidFileError, problem
 from worklore.model.limits import MAX_NESTING, MAX_YAML_CHARS
-from worklore.model.text import Part
+from worklore.model.text import Part, shorten
 
 _OPENING = re.compile(r"\s*+---[ \t]*+\n")
 _TOO_DEEP = f"Values are nested more than {MAX_NESTING} deep"
+
+
+class _RepeatedKeyError(ValueError):
+    """Its text is the key."""
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -106,9 +110,14 @@ def _read_object(text: str, path: str, line: int, *, json_only: bool) -> dict[st
         _refuse(path, line + (mark.line if mark else 0), what, remedy)
     except UnicodeError:
         _refuse(path, line, "A `\\u` escape is half of a pair.", "Type the character itself.")
+    except _RepeatedKeyError as error:
+        key = rf"""(?:^|["']){re.escape(str(error))}["']?[ \t]*+:"""
+        last = max((found.start() for found in re.finditer(key, text, re.MULTILINE)), default=0)
+        what = f"The key `{shorten(str(error), 200)}` appears twice."
+        _refuse(path, line + text.count("\n", 0, last), what, "Keep one of them.")
     except (ValueError, RecursionError) as error:
         what = _TOO_DEEP if isinstance(error, RecursionError) else str(error)
-        _refuse(path, line, f"{what}.", "Write each key once, with a plain value.")
+        _refuse(path, line, f"{what}.", "Write plain values.")
     if not isinstance(value, dict):
         what = "The fields are not an object."
         _refuse(path, line + (not json_only), what, 'Write them as {"key": "value", …}.')
@@ -121,7 +130,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         repeated = next(
             key for (key, _), kept in zip(pairs, [*fields, None], strict=False) if key != kept
         )
-        raise ValueError(f"The key `{repeated}` appears twice")
+        raise _RepeatedKeyError(repeated)
     return fields
 
 

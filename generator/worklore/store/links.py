@@ -11,12 +11,13 @@ from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
 from worklore.model.task import Task
-from worklore.model.text import Part
 from worklore.store.workspace import Workspace
 
 _EXTERNAL = re.compile(r"(?:https?://[^/\s]|mailto:|//[^/\s])", re.IGNORECASE)
 _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)")
 _LINE_SUFFIX = re.compile(r":(\d+)$")
+# GitHub's fragments for lines, and for the top of a page.
+_NO_HEADING = re.compile(r"L\d+(?:-L\d+)?|top")
 _TASK_FOLDER = re.compile(r"(?:^|/)tasks/(?:archive/(?:\d{4}-\d\d/)?)?([^/]+)(?:/(.*))?$")
 
 
@@ -37,7 +38,7 @@ class Target(NamedTuple):
 class LinkResolver:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._anchors: dict[Part, set[str]] = {}
+        self._anchors: dict[tuple[Item, str], set[str]] = {}
 
     def resolve(self, destination: str, written_in: str, owner: Item | None) -> Target:
         """`written_in` is the path of the file that holds the link, and `owner` its item."""
@@ -64,15 +65,20 @@ class LinkResolver:
         """The place in `item` that a heading's words or anchor name."""
         if not fragment:
             return Target("page", path, item)
-        parts = (p for p in item.parts if p.path == path and p.role in ("document", "notes"))
-        anchors = {anchor for part in parts for anchor in self._anchors_in(part)}
+        anchors = self._anchors_in(item, path)
         heading = next((a for a in (fragment, heading_anchor(fragment)) if a in anchors), None)
-        return Target("page", path, item, heading, missing_heading=heading is None)
+        missing = heading is None and not _NO_HEADING.fullmatch(fragment)
+        return Target("page", path, item, heading, missing_heading=missing)
 
-    def _anchors_in(self, part: Part) -> set[str]:
-        if part not in self._anchors:
-            self._anchors[part] = {heading.anchor for heading in headings(parse(part.text))}
-        return self._anchors[part]
+    def _anchors_in(self, item: Item, path: str) -> set[str]:
+        if (item, path) not in self._anchors:
+            self._anchors[item, path] = {
+                heading.anchor
+                for part in item.parts
+                if normal(part.path) == normal(path) and part.role in ("document", "notes")
+                for heading in headings(parse(part.text))
+            }
+        return self._anchors[item, path]
 
     def _candidates(self, written: str, written_in: str) -> list[str]:
         """As written; as it was before archiving moved the task; then from each likely top."""

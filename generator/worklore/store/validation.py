@@ -1,5 +1,6 @@
 """Validates a file's fields against a model, and says what is wrong in the file's own terms."""
 
+import re
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -10,13 +11,16 @@ from worklore.model.text import Part
 
 Model = TypeVar("Model", bound=BaseModel)
 
+# A file with more faults than this has one cause, and each costs a search for its line.
+_MOST_ERRORS = 50
+
 
 def validate(model: type[Model], fields: dict[str, Any], file: Part, code: str) -> Model:
     """Raises InvalidFileError, with one diagnostic for each wrong field."""
     try:
         return model.model_validate(fields)
     except ValidationError as failure:
-        errors = failure.errors(include_url=False)
+        errors = failure.errors(include_url=False)[:_MOST_ERRORS]
     if any(e["loc"] == ("schema_version",) and e["type"] == "less_than_equal" for e in errors):
         what = f"This file has schema_version {fields['schema_version']}, from a newer Worklore."
         line = file.line_of_key("schema_version")
@@ -36,6 +40,10 @@ def explain(error: ErrorDetails) -> tuple[str, str]:
         return f"{name} is not a known key.", "Check its spelling, or remove it."
     if error["type"] == "too_short":
         return f"{name} is empty.", "Give it at least one entry."
+    if error["type"] in ("model_type", "dict_type"):
+        return f"{name} should hold keys and their values.", "Correct the value."
+    if error["type"] == "list_type":
+        return f"{name} should be a list.", 'Write it as ["one", "two"].'
     message = error["msg"].removeprefix("Value error, ")
     for subject in ("Input ", "String "):
         message = message.removeprefix(subject)
@@ -43,8 +51,13 @@ def explain(error: ErrorDetails) -> tuple[str, str]:
 
 
 def _line(file: Part, error: ErrorDetails) -> int:
-    keys = [step for step in error["loc"] if isinstance(step, str)]
+    keys = [re.escape(step) for step in error["loc"] if isinstance(step, str)]
+    if not keys:
+        return file.line
     if file.path.endswith(".toml"):
-        lines = [line.strip().lstrip("[") for line in file.text.split("\n")]
-        return next((n for n, line in enumerate(lines, 1) if keys and line.startswith(keys[-1])), 1)
-    return file.line_of_key(keys[0]) if keys else file.line
+        offset = 0
+        for key in keys:
+            written = re.compile(rf"^[^#\n]*?(?<![\w-]){key}[\"' \t]*+[=.\]]", re.MULTILINE)
+            offset = found.start() if (found := written.search(file.text, offset)) else offset
+        return file.line_at(offset)
+    return file.line_of_key(str(error["loc"][0]))
