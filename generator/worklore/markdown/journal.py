@@ -18,10 +18,12 @@ _SESSION_HEADING = re.compile(
 )
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _DATE_FIELD = re.compile(r"\*\*(?:Date|日期)")
+_LATE_SECTION = re.compile(r"### (?:Git Commits|Status|Next Steps|Git ?提交|状态|下一步)\s*")
 CONFLICT_MARKER = re.compile(r"(?:<{7}|>{7}|\|{7})(?: .*)?|={7}\s*")
 _SEPARATOR = re.compile(rf"\s*|-{{3,}}\s*|{CONFLICT_MARKER.pattern}")
 _STANDARD_HEADER = re.compile(
-    r"# .*|> *(?:AI development session journal|Started[:：].*|Continuation from.*|开始.*)\s*"
+    r"# .*(?:Journal|日志).*"
+    r"|> *(?:AI development session journal|Started[:：].*|Continuation from.*|开始.*)\s*"
 )
 
 
@@ -99,26 +101,29 @@ def fenced_lines(lines: list[str]) -> set[int]:
             events.append(_Fence(index, match[1], match[2].strip()))
         elif session_heading(line):
             events.append(index)
+    closers = {e.marker: at for at, e in enumerate(events) if isinstance(e, _Fence) and not e.info}
     fenced: set[int] = set()
     position = 0
     while position < len(events):
         opener = events[position]
         position += 1
         if isinstance(opener, _Fence):
-            position, closer = _follow(opener, position, events, lines)
+            last = max((at for m, at in closers.items() if m.startswith(opener.marker)), default=0)
+            position, closer = _follow(opener, position, last, events, lines)
             if closer is not None:
                 fenced.update(range(opener.at, closer + 1))
     return fenced
 
 
 def _follow(
-    opener: _Fence, start: int, events: list[_Fence | int], lines: list[str]
+    opener: _Fence, start: int, last_closer: int, events: list[_Fence | int], lines: list[str]
 ) -> tuple[int, int | None]:
     """Where to go on after `opener`, and the line that closes it.
 
     A fence left open would be closed by some later session's fence, hiding every session between.
     So a closer is not believed when it lies past a heading that looks real and either opens code
-    itself (it names a language) or leaves another fence open.
+    itself (it names a language) or leaves another fence open. Nor is it when the fence would hold
+    the end of one block and the start of the next.
     """
     heading: int | None = None
     looks_real = False
@@ -127,7 +132,11 @@ def _follow(
         if isinstance(event, int):
             if heading is None:
                 heading = position
-                looks_real = any(map(str.strip, lines[opener.at + 1 : event]))
+                held = lines[opener.at + 1 : event]
+                looks_real = any(map(str.strip, held))
+                overran = any(map(_LATE_SECTION.fullmatch, held)) and _is_dated(event, lines)
+                if overran or position > last_closer:
+                    return heading, None
         elif event.marker.startswith(opener.marker):
             if heading is not None and looks_real and _opens_code(position, heading, events, lines):
                 return heading, None
@@ -145,8 +154,12 @@ def _opens_code(position: int, heading: int, events: list[_Fence | int], lines: 
         if fences[0].info:
             return True
     index = events[heading]
-    dated = isinstance(index, int) and any(map(_DATE_FIELD.match, lines[index : index + 5]))
+    dated = isinstance(index, int) and _is_dated(index, lines)
     return dated and len(fences) % 2 == 0 and not fences[1].info
+
+
+def _is_dated(heading: int, lines: list[str]) -> bool:
+    return any(map(_DATE_FIELD.match, lines[heading : heading + 6]))
 
 
 def _span(lines: list[str], start: int, end: int) -> Span:
@@ -157,7 +170,10 @@ def _span(lines: list[str], start: int, end: int) -> Span:
 
 
 def _prose(lines: list[str]) -> Span | None:
-    for index, line in enumerate(lines):
-        if not _SEPARATOR.fullmatch(line) and not _STANDARD_HEADER.fullmatch(line):
-            return _span(lines, index, len(lines))
-    return None
+    unusual = [
+        index
+        for index, line in enumerate(lines)
+        if not _SEPARATOR.fullmatch(line) and not _STANDARD_HEADER.fullmatch(line)
+    ]
+    only_a_title = len(unusual) == 1 and lines[unusual[0]].startswith("# ")
+    return _span(lines, unusual[0], len(lines)) if unusual and not only_a_title else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
@@ -10,7 +10,7 @@ from worklore.model.ids import digest, session_id
 from worklore.store.files import write_file
 from worklore.store.root import Root
 
-_DAYS_SEARCHED = 366
+_DAYS_SEARCHED = 368
 _WAIT_SECONDS = 120
 
 
@@ -41,7 +41,8 @@ class RetryKey:
     def earlier(self, folder: Path, today: date) -> Path | None:
         noted = [self._note.read_text("ascii", "ignore")] if self._note.is_file() else []
         # Tomorrow too, for a first try in a time zone further east.
-        days = (today - timedelta(back) for back in range(-1, _DAYS_SEARCHED + 1))
+        last = min(today.toordinal() + 1, date.max.toordinal())
+        days = map(date.fromordinal, range(last, max(last - _DAYS_SEARCHED, 0), -1))
         ids = (*noted, *(session_id(day.isoformat(), self.suffix) for day in days))
         return next((file for id_ in ids if (file := folder / f"{id_}.md").is_file()), None)
 
