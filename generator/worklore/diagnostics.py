@@ -1,5 +1,6 @@
 """Problems found in a workspace, and the one exception that users see."""
 
+import errno
 from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -50,6 +51,12 @@ SEVERITIES: dict[str, Severity] = {
     "task-incomplete": "note",
     "dead-link": "note",
 }
+_REMEDIES = {
+    errno.ENOSPC: "Free some disk space and try again.",
+    errno.EROFS: "Run this in a checkout that you can write to.",
+    errno.EACCES: "Check the permissions of that path.",
+    errno.EPERM: "Check the permissions of that path.",
+}
 
 
 class Diagnostic(NamedTuple):
@@ -88,6 +95,11 @@ def tally(diagnostics: Iterable[Diagnostic]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def explain_os_error(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. {_REMEDIES.get(error.errno or 0, '')}".strip()
 
 
 class WorkloreError(Exception):

@@ -1,6 +1,5 @@
 """What every command shares: `--root`, `--json`, UTF-8 streams, and errors with no traceback."""
 
-import errno
 import io
 import json
 import sys
@@ -9,17 +8,11 @@ from typing import Any
 
 import click
 
-from worklore.diagnostics import WorkloreError
+from worklore.diagnostics import WorkloreError, explain_os_error
 from worklore.store.landing import recover
 from worklore.store.root import Root, find_root
 
 _ROOT = "worklore.root"
-_REMEDIES = {
-    errno.ENOSPC: "Free some disk space and try again.",
-    errno.EROFS: "Run this in a checkout that you can write to.",
-    errno.EACCES: "Check the permissions of that path.",
-    errno.EPERM: "Check the permissions of that path.",
-}
 
 
 class LazyGroup(click.Group):
@@ -63,6 +56,10 @@ def current_root(*, must_exist: bool = True) -> Root:
     return root
 
 
+def root_is_given() -> bool:
+    return _ROOT in click.get_current_context().meta
+
+
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2))
 
@@ -85,8 +82,7 @@ def run(command: click.Command, name: str) -> None:
     except UnicodeError:
         _fail("The input is not UTF-8. Save or send it as UTF-8.")
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}. {_REMEDIES.get(error.errno or 0, '')}".strip())
+        _fail(explain_os_error(error))
 
 
 def _fail(message: str) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import digest, normal
-from worklore.store.files import read_text
+from worklore.store.files import create_file, ignore_in, read_text
 from worklore.store.git import ask_git
 from worklore.store.root import Root
 
@@ -29,6 +29,16 @@ def current_developer(root: Root, given: str | None = None) -> str:
         "Worklore does not know who you are. Give --developer NAME, set WORKLORE_DEVELOPER, "
         f"or put the line `name=NAME` in {root.prefix}{DEVELOPER_FILE}."
     )
+
+
+def remember_developer(root: Root, name: str) -> str:
+    """Keeps `name` in the git-ignored `.developer`, unless that exists. Says what it did."""
+    file, name = root.path / DEVELOPER_FILE, current_developer(root, name)
+    if not file.exists():
+        ignore_in(root.path / ".gitignore", DEVELOPER_FILE)
+    if create_file(file, f"name={name}\n"):
+        return f"Your records will be signed {name}."
+    return f"{root.relative(file)} already exists, and is as it was."
 
 
 def folder_name(developer: str) -> str:

@@ -1,5 +1,6 @@
 """Reads text, and writes files whole or not at all."""
 
+import codecs
 import os
 from pathlib import Path
 
@@ -49,6 +50,18 @@ def create_file(path: Path, content: str | bytes) -> bool:
         draft.replace(path)  # Some file systems have no hard links.
     finally:
         draft.unlink(missing_ok=True)
+    return True
+
+
+def ignore_in(gitignore: Path, pattern: str) -> bool:
+    """Adds a line to a .gitignore, in its own line ends. Returns False if it is there already."""
+    before = gitignore.read_bytes() if gitignore.exists() else b""
+    lines = {line.strip(b"/") for line in before.removeprefix(codecs.BOM_UTF8).split()}
+    if pattern.strip("/").encode() in lines:
+        return False
+    newline = b"\r\n" if b"\r\n" in before else b"\n"
+    gap = newline if before and not before.endswith(b"\n") else b""
+    write_file(gitignore, before + gap + pattern.encode() + newline)
     return True
 
 

@@ -43,6 +43,15 @@ class Reader:
         self.root = root
         self._known: dict[str, tuple[tuple[Stamp, ...], Contents]] = {}
         self._block_sessions: dict[PlacedBlock, Session] = {}
+        self._last: tuple[list[str], Scan] | None = None
+
+    def has_changed(self) -> bool:
+        """Whether reading again might give something else."""
+        if self._last is None:
+            return True
+        include, last = self._last
+        now = Scan(self.root, include)
+        return (now.files, now.included) != (last.files, last.included)
 
     def read(self) -> Workspace:
         diagnostics: list[Diagnostic] = []
@@ -53,6 +62,7 @@ class Reader:
             diagnostics += error.diagnostics
         with collector_paused():
             scan = Scan(self.root, settings.sources.include)
+            self._last = settings.sources.include, scan
             diagnostics += scan.diagnostics
             found: dict[type, list[Any]] = defaultdict(list)
             for contents in self._contents(scan):

@@ -1,0 +1,28 @@
+"""`worklore init`."""
+
+import click
+
+from worklore.cli.shell import current_root, root_option
+
+
+@click.command("init")
+@click.option("--developer", metavar="NAME", help="Your name in records, kept on this machine.")
+@root_option
+def command(developer: str | None) -> None:
+    """Create a workspace, its wiki skeleton and a mkdocs.yml. Overwrites nothing."""
+    from worklore.mkdocs_plugin.scaffold import create_site_files
+    from worklore.store.developer import remember_developer
+    from worklore.store.settings import read_settings
+    from worklore.store.skeleton import create_skeleton
+
+    root = current_root(must_exist=False)
+    advice = [remember_developer(root, developer)] if developer is not None else []
+    created = create_skeleton(root, read_settings(root).language)
+    site_files, site_advice = create_site_files(root)
+    for path in (*created, *site_files):
+        click.echo(f"Wrote {root.relative(path)}")
+    if not created and not site_files:
+        click.echo("Everything is already there.")
+    for line in filter(None, (*advice, site_advice)):
+        click.echo(line)
+    click.echo('Next: `worklore record --title "…" --summary "…"`, then `worklore serve`.')

@@ -1,0 +1,103 @@
+"""Under `mkdocs serve`, renders each generated page when it is asked for.
+
+This module alone uses the private parts of MkDocs' server, which is why MkDocs is pinned below 2.
+"""
+
+import posixpath
+import re
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from mkdocs.livereload import LiveReloadServer
+
+from worklore.site.feeds import sitemaps
+from worklore.site.live import LiveSite, Shown
+from worklore.site.routes import Routes
+from worklore.site.templates import ROOT
+
+_CONTENT_START = re.compile(rb"<article\b[^>]*>|\Z")
+
+
+class Preview:
+    def __init__(self, server: LiveReloadServer, live: LiveSite) -> None:
+        self._server, self._live = server, live
+        server.set_app(self._respond)
+        live.follow(self._reload_browsers, self._rebuild)
+
+    def _reload_browsers(self) -> None:
+        server = self._server
+        with server._epoch_cond:
+            # A rebuild that is under way, or that failed, reloads them when it succeeds.
+            if server._visible_epoch == server._wanted_epoch:
+                epoch = max(server._visible_epoch + 1, round(time.monotonic() * 1000))
+                server._visible_epoch = server._wanted_epoch = epoch
+                server._epoch_cond.notify_all()
+
+    def _rebuild(self) -> None:
+        with self._server._rebuild_cond:
+            self._server._want_rebuild = True
+            self._server._rebuild_cond.notify_all()
+
+    def _respond(self, environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        server = self._server
+        path = environ["PATH_INFO"].encode("latin-1").decode(errors="ignore")
+        if not path.startswith(server.mount_path) or path.startswith("/livereload/"):
+            return server.serve_request(environ, start)
+        with server._epoch_cond:
+            server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
+            epoch, shown = server._visible_epoch, self._live.shown
+        url = path.removeprefix(server.mount_path).removesuffix("index.html")
+        if html := self._page(shown, url):
+            body, kind = server._inject_js_into_html(html, epoch), "text/html; charset=utf-8"  # type: ignore[no-untyped-call]
+        elif (content := self._file(shown, url)) is not None:
+            body, kind = content, server._guess_type(url)  # type: ignore[no-untyped-call]
+        elif shown.site.shared(Routes).has_page(f"{url}/"):
+            start("302 Found", [("Location", quote(f"{path}/"))])
+            return []
+        else:
+            return server.serve_request(environ, start)
+        headers = {
+            "Content-Type": kind,
+            "Content-Length": str(len(body)),
+            "Cache-Control": "no-cache",
+        }
+        start("200 OK", list(headers.items()))
+        return [body]
+
+    def _page(self, shown: Shown, url: str) -> bytes | None:
+        site = shown.site
+        if url in shown.handwritten.urls:
+            name = f"{url}index.html" if url.endswith("/") or not url else url
+            html = _read(Path(self._server.root), name) if name.endswith(".html") else None
+        else:
+            page = site.shared(Routes).page(url)
+            html = page and shown.frame.wrap(url, page)
+        errors = [each for each in site.diagnostics if each.severity == "error"]
+        if html and errors:
+            banner = str(site.render("errors.html", errors=errors))
+            banner = banner.replace(ROOT, quote(self._server.mount_path))
+            return _CONTENT_START.sub(lambda tag: tag[0] + banner.encode(errors="replace"), html, 1)
+        return html
+
+    def _file(self, shown: Shown, path: str) -> bytes | None:
+        site, routes = shown.site, shown.site.shared(Routes)
+        if path.startswith("pagefind/"):
+            index = self._live.search.folder()
+            return _read(index, path.removeprefix("pagefind/")) if index else None
+        if path == "sitemap.xml":
+            pages = shown.handwritten.page_urls
+            return sitemaps(site.host.url or "/", [*pages, *routes.page_urls()])[path].encode()
+        if path not in shown.handwritten.urls and (make := routes.files().get(path)):
+            content = make()
+            return content.encode(errors="replace") if isinstance(content, str) else content
+        return None
+
+
+def _read(folder: Path, path: str) -> bytes | None:
+    file = folder / posixpath.normpath(f"/{path}").lstrip("/")
+    if "\\" in path or ":" in path or "\0" in path or not file.is_file():
+        return None
+    return file.read_bytes()

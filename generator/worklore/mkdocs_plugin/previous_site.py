@@ -1,0 +1,58 @@
+"""Keeps the last built site until the new one is whole."""
+
+import shutil
+from pathlib import Path
+
+from worklore.diagnostics import WorkloreError
+
+# MkDocs empties a site's folder of all but hidden entries.
+_ASIDE = ".worklore-previous"
+
+
+class PreviousSite:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._aside = folder, folder / _ASIDE
+
+    def set_aside(self) -> None:
+        # After a killed build, what was set aside is the last whole site.
+        self.restore()
+        self._aside.mkdir(parents=True)
+        for entry in _visible(self._folder):
+            entry.rename(self._aside / entry.name)
+        (self._aside / ".complete").touch()
+
+    def restore(self) -> None:
+        if not self._aside.is_dir():
+            return
+        if (complete := self._aside / ".complete").exists():
+            for entry in _visible(self._folder):
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            complete.unlink()
+        for entry in _visible(self._aside):
+            entry.rename(self._folder / entry.name)
+        self._aside.rmdir()
+
+    def discard(self) -> None:
+        if self._aside.is_dir():
+            # Renamed first, so that a half-deleted site is never restored.
+            doomed = self._folder / f"{_ASIDE}-discarded"
+            shutil.rmtree(doomed, ignore_errors=True)
+            shutil.rmtree(self._aside.rename(doomed))
+
+
+def refuse_unless_replaceable(folder: Path) -> None:
+    """A build empties its folder, so that must be new, empty or an earlier build."""
+    if not folder.exists():
+        return
+    if folder.is_dir():
+        built = all((folder / name).exists() for name in ("sitemap.xml.gz", "404.html", "assets"))
+        if built or (folder / _ASIDE).is_dir() or not _visible(folder):
+            return
+    raise WorkloreError(
+        f"{folder} holds files that are not an earlier build, and building would delete them. "
+        "Choose a new or empty folder with --site-dir."
+    )
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [entry for entry in folder.iterdir() if not entry.name.startswith(".")]

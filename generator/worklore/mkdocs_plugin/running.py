@@ -1,0 +1,67 @@
+"""Runs MkDocs for `worklore build` and `worklore serve`, with or without a mkdocs.yml."""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mkdocs.__main__ import State
+from mkdocs.commands import build as building
+from mkdocs.commands import serve as serving
+from mkdocs.config import load_config
+
+from worklore.mkdocs_plugin.plugin import WorklorePlugin
+from worklore.mkdocs_plugin.previous_site import refuse_unless_replaceable
+from worklore.mkdocs_plugin.scaffold import CONFIG_NAMES, config_text, own_config
+from worklore.store.root import Root
+
+
+def build(
+    root: Root, *, site_dir: Path | None, site_url: str | None, search: bool, strict: bool
+) -> Path:
+    """Returns the folder that holds the site."""
+    with _config_file(root) as (file, is_ours):
+        if site_dir is None and is_ours:
+            site_dir = root.make_cache() / "site"
+        folder = site_dir and str(site_dir.absolute())
+        config = load_config(str(file), site_dir=folder, site_url=site_url, strict=strict or None)
+        refuse_unless_replaceable(Path(config.site_dir))
+        for plugin in config.plugins.values():
+            if isinstance(plugin, WorklorePlugin) and not search:
+                plugin.config.search = False
+        config.plugins.on_startup(command="build", dirty=False)
+        try:
+            building.build(config)
+        finally:
+            config.plugins.on_shutdown()
+        return Path(config.site_dir)
+
+
+def serve(root: Root, *, address: str | None, open_browser: bool) -> None:
+    with _config_file(root) as (file, _):
+        serving.serve(str(file), dev_addr=address, open_in_browser=open_browser)
+
+
+def use_root(root: Root) -> None:
+    """Overrides the plugin's `root`, also in the configurations that `serve` loads later."""
+    os.environ["WORKLORE_ROOT"] = str(root.path)
+
+
+@contextmanager
+def _config_file(root: Root) -> Iterator[tuple[Path, bool]]:
+    """The configuration to use, and whether Worklore wrote it just now."""
+    console = State()  # type: ignore[no-untyped-call]
+    console.logger.setLevel(logging.INFO)
+    if file := own_config(root):
+        yield file, False
+        return
+    if not root.path.exists():
+        root.make_cache()
+    use_root(root)
+    with TemporaryDirectory(prefix="worklore-") as scratch:
+        Path(scratch, "docs").mkdir()
+        file = Path(scratch, CONFIG_NAMES[0])
+        file.write_text(config_text(root, "docs"), "utf-8")
+        yield file, True

@@ -1,0 +1,70 @@
+"""A site that follows its workspace as files change, for a preview."""
+
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from worklore.model.settings import Settings
+from worklore.site.frame import Frame
+from worklore.site.handwritten import Handwritten
+from worklore.site.live_search import LiveSearch
+from worklore.site.search_documents import search_documents
+from worklore.site.site import Host, Site
+from worklore.site.watching import Watcher
+from worklore.store.reader import Reader, collector_paused
+from worklore.store.root import Root
+
+
+class Shown(NamedTuple):
+    site: Site
+    frame: Frame
+    handwritten: Handwritten
+
+
+class LiveSite:
+    shown: Shown
+
+    def __init__(self, root: Root, report: Callable[[Site], None], warn: Callable[[str], None]):
+        self.search = LiveSearch(warn)
+        self._reader, self._report = Reader(root), report
+        self._lock = threading.RLock()
+        self._watcher: Watcher | None = None
+
+    def read(self, root: Root, host_for: Callable[[Settings], Host]) -> Site:
+        with self._lock, collector_paused():
+            if self._reader.root != root:
+                self._reader = Reader(root)
+            workspace = self._reader.read()
+            self._host_for = host_for
+            self._latest = Site(workspace, host_for(workspace.settings))
+            return self._latest
+
+    def show(self, frame: Frame, handwritten: Handwritten) -> None:
+        """Shows the site that was read last."""
+        with self._lock:
+            site = self._latest
+            self.shown = Shown(site, frame, handwritten)
+            if site.host.search:
+                self.search.update(site, lambda: [*search_documents(site), *handwritten.documents])
+
+    def follow(self, on_pages: Callable[[], None], on_frame: Callable[[], None]) -> None:
+        """Calls `on_pages` after each change, or `on_frame` if the host must render anew."""
+
+        def refresh() -> None:
+            with self._lock:
+                before = self.shown
+                site = self.read(self._reader.root, self._host_for)
+                if site.host != before.site.host:
+                    on_frame()
+                    return
+                self.show(before.frame, before.handwritten)
+            on_pages()
+            if site.diagnostics != before.site.diagnostics:
+                self._report(site)
+
+        self._watcher = Watcher(lambda: self._reader, refresh)
+
+    def stop(self) -> None:
+        self.search.stop()
+        if self._watcher:
+            self._watcher.stop()

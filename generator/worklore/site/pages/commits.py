@@ -1,0 +1,76 @@
+"""`commits/`: each commit that a session or a task names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from worklore.model import urls
+from worklore.model.ids import safe_name
+from worklore.model.record import Commit
+from worklore.model.session import Session
+from worklore.model.task import Task
+from worklore.site.page import Route, listing
+from worklore.site.site import Site
+from worklore.site.templates import ROOT
+from worklore.store.task_links import task_commits
+
+_PAGE_SIZE = 100
+
+
+@dataclass(slots=True)
+class NamedCommit:
+    hash: str
+    subject: str | None
+    page: int
+    named_by: list[Session | Task] = field(default_factory=list)
+
+    @property
+    def anchor(self) -> str:
+        return f"c-{safe_name(_key(self.hash))}"
+
+
+def routes(site: Site) -> Iterator[Route]:
+    commits = list(site.shared(_commits).values())
+    title = site.templates.translate("Commits")
+    return listing(site, "commits/", title, "commits.html", commits, _PAGE_SIZE)
+
+
+def commit_link(site: Site, hash_: str) -> str:
+    """To the forge, else to the commit's row on the site."""
+    if url := site.forge and site.forge.commit(hash_):
+        return url
+    commit = site.shared(_commits)[_key(hash_)]
+    return f"{ROOT}{urls.page('commits/', commit.page)}#{commit.anchor}"
+
+
+def commit_subject(site: Site, commit: Commit) -> str | None:
+    """As recorded, else as git knows it."""
+    if commit.subject:
+        return commit.subject
+    facts = site.workspace.git_facts.get(commit.hash)
+    return facts.subject if facts else None
+
+
+def _key(hash_: str) -> str:
+    """One commit is written at several lengths."""
+    return hash_[:7].lower()
+
+
+def _commits(site: Site) -> dict[str, NamedCommit]:
+    """Newest session first, then those that only a task names."""
+    commits: dict[str, NamedCommit] = {}
+
+    def add(hash_: str, subject: str | None, item: Session | Task) -> None:
+        known = commits.get(key := _key(hash_))
+        if known is None:
+            known = commits[key] = NamedCommit(hash_, subject, len(commits) // _PAGE_SIZE + 1)
+        known.subject = known.subject or subject
+        if item not in known.named_by[-1:]:
+            known.named_by.append(item)
+
+    for session in reversed(site.workspace.sessions):
+        for commit in reversed(session.record.commits):
+            add(commit.hash, commit_subject(site, commit), session)
+    for task in reversed(site.workspace.tasks):
+        for hash_ in task_commits(task):
+            add(hash_, None, task)
+    return commits

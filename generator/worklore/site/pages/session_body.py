@@ -1,0 +1,93 @@
+"""What a session says, rendered once for both its own page and its journal's."""
+
+from collections import OrderedDict
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from worklore.model.session import Session
+from worklore.model.text import Part
+from worklore.site.pages.commits import commit_link, commit_subject
+from worklore.site.prose import Prose
+from worklore.site.site import Site
+
+SECTION_LABELS = {
+    "decision": "Decisions",
+    "changes": "Changes",
+    "tests": "Tests",
+    "next_steps": "Next steps",
+}
+MAX_COMMITS = 100
+_REMEMBERED = 50
+
+
+class Section(NamedTuple):
+    """Either one piece of `html`, or list `items`."""
+
+    role: str
+    label: str
+    anchor: str
+    html: Markup
+    items: list[Markup]
+
+
+class CommitRow(NamedTuple):
+    hash: str
+    subject: str | None
+    url: str
+
+
+class Body(NamedTuple):
+    html: Markup
+    prose: Prose
+
+
+class SessionBodies:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._recent: OrderedDict[Session, Body] = OrderedDict()
+
+    def take(self, session: Session) -> Body:
+        """For the session's own page, which goes on to add to `prose`."""
+        return self._recent.pop(session, None) or self._render(session)
+
+    def peek(self, session: Session) -> Markup:
+        body = self._recent[session] = self._render(session)
+        if len(self._recent) > _REMEMBERED:
+            self._recent.popitem(last=False)
+        return body.html
+
+    def _render(self, session: Session) -> Body:
+        site, parts = self._site, session.parts
+        prose = Prose(site, session)
+        told = [part for part in parts if part.role not in ("title", "fact", "commit")]
+        sections = [self._section(prose, role, list(group)) for role, group in groupby(told, _role)]
+        commits = [
+            CommitRow(commit.hash, commit_subject(site, commit), commit_link(site, commit.hash))
+            for commit in session.record.commits[:MAX_COMMITS]
+        ]
+        cells = [part.text for part in parts if part.role == "commit"]
+        if commits or cells:
+            prose.section(2, site.templates.translate("Commits"), "wl-commits")
+        html = site.render(
+            "session_body.html", session=session, sections=sections, commits=commits, cells=cells
+        )
+        return Body(html, prose)
+
+    def _section(self, prose: Prose, role: str, parts: list[Part]) -> Section:
+        label = anchor = ""
+        if role in SECTION_LABELS:
+            label = self._site.templates.translate(SECTION_LABELS[role])
+            repeats = sum(heading.text == label for heading in prose.headings)
+            anchor = prose.section(2, label, f"wl-{role}{f'-{repeats}' if repeats else ''}")
+            if parts[0].encoded:
+                return Section(role, label, anchor, Markup(), [prose.inline(p) for p in parts])
+        # In a journal block `###` is a section, as `##` is in a record's notes.
+        under = 2 if label else 1 if parts[0].encoded or parts[0].text[:4] != "### " else 0
+        html = Markup("".join([prose.block(part, under=under) for part in parts]))
+        return Section(role, label, anchor, html, [])
+
+
+def _role(part: Part) -> str:
+    return part.role

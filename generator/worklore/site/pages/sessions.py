@@ -1,0 +1,56 @@
+"""`sessions/`: the timeline, and each session's page."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from worklore.model.ids import safe_name
+from worklore.model.session import Session
+from worklore.site.page import Page, Pager, Route, paged
+from worklore.site.pages.backlinks import backlinks
+from worklore.site.pages.diary import places
+from worklore.site.pages.paths import shown_paths
+from worklore.site.pages.rows import Rows
+from worklore.site.pages.session_body import SessionBodies
+from worklore.site.plain import describe
+from worklore.site.site import Site
+
+MAX_PATHS = 150
+
+
+def routes(site: Site) -> Iterator[Route]:
+    yield from paged("sessions/", site.workspace.sessions[::-1], partial(_timeline, site))
+    for session in site.workspace.sessions:
+        yield session.url, partial(session_page, site, session)
+
+
+def session_page(site: Site, session: Session) -> Page:
+    workspace, record = site.workspace, session.record
+    body, prose = site.shared(SessionBodies).take(session)
+    paths = shown_paths(site, session)
+    if paths:
+        prose.section(2, site.templates.translate("Files"), "wl-files")
+    html = site.render(
+        "session.html",
+        session=session,
+        record=record,
+        anchor=safe_name(session.id),
+        number=site.whole.numbers[session.id],
+        place=site.shared(places)[session.id],
+        task_link=workspace.task_links.get(session.id),
+        task_is_hidden=session.id in site.whole.task_links,
+        superseded=session.id in site.whole.superseded_by,
+        successors=workspace.superseded_by.get(session.id, ()),
+        predecessors=[old for old in map(workspace.source, record.supersedes) if old],
+        body=body,
+        paths=paths[:MAX_PATHS],
+        more_paths=len(paths) - MAX_PATHS,
+        backlinks=backlinks(site, session, prose),
+    )
+    return Page(session.title, html, describe(session), prose.headings)
+
+
+def _timeline(site: Site, sessions: Sequence[Session], pager: Pager) -> Page:
+    title, rows = site.templates.translate("Sessions"), site.shared(Rows)
+    days = [(day, rows(group)) for day, group in groupby(sessions, lambda session: session.date)]
+    return Page(title, site.render("timeline.html", title=title, days=days, pager=pager))

@@ -1,0 +1,98 @@
+"""`tasks/`: each task's story, from its documents through its sessions to how it ended."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from worklore.markdown.outline import opening_heading
+from worklore.model.session import Session
+from worklore.model.task import Task
+from worklore.model.text import Part, Role
+from worklore.site.page import Page, Pager, Route, listing, paged
+from worklore.site.pages.backlinks import backlinks
+from worklore.site.pages.commits import commit_link
+from worklore.site.pages.paths import shown_paths
+from worklore.site.pages.rows import Rows, checklist
+from worklore.site.plain import describe
+from worklore.site.prose import Prose, document_anchor
+from worklore.site.site import Site
+from worklore.store.task_links import task_branch, task_commits
+
+
+class Family(NamedTuple):
+    """By task id."""
+
+    parents: dict[str, Task]
+    children: dict[str, list[Task]]
+
+
+def routes(site: Site) -> Iterator[Route]:
+    title, tasks = site.templates.translate("Tasks"), site.shared(by_recency)
+    active = sum(task.active for task in tasks)
+    rows = site.shared(Rows)
+    yield from listing(site, "tasks/", title, "tasks.html", tasks, active=active, rows=rows)
+    for task in tasks:
+        sessions = site.workspace.task_sessions.get(task.id, [])
+        yield from paged(task.url, sessions, partial(_task_page, site, task))
+
+
+def by_recency(site: Site) -> list[Task]:
+    """Active tasks first, each group by its latest sign of life."""
+
+    def key(task: Task) -> tuple[bool, str, str]:
+        sessions = site.workspace.task_sessions.get(task.id)
+        return task.active, max(task.date or "", (sessions and sessions[-1].date) or ""), task.id
+
+    return sorted(site.workspace.tasks, key=key, reverse=True)
+
+
+def _family(site: Site) -> Family:
+    """Either side's task.json may name the other, and a folder inside a task is its child."""
+    named, folders = site.workspace.task_index.named, {t.path: t for t in site.workspace.tasks}
+    parents = {}
+    for task in site.workspace.tasks:
+        for child in filter(None, map(named, task.fields.children)):
+            parents[child.id] = task
+    children = defaultdict(list)
+    for task in site.workspace.tasks:
+        own = named(task.fields.parent) if task.fields.parent else None
+        parent = own or parents.get(task.id) or folders.get(task.path.rpartition("/")[0])
+        if parent and parent is not task:
+            parents[task.id] = parent
+            children[parent.id].append(task)
+    return Family(parents, children)
+
+
+def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager) -> Page:
+    prose, family, parts = Prose(site, task), site.shared(_family), task.parts
+
+    def field(text: str, role: Role) -> Markup:
+        """A derived summary's text is in no file of the task."""
+        written = (part for part in parts if part.role == role and part.text == text)
+        return prose.inline(next(written, Part(f"{task.path}/task.json", 1, text, role)))
+
+    html = site.render(
+        "task.html",
+        task=task,
+        fields=task.fields,
+        branch=task_branch(task),
+        parent=family.parents.get(task.id),
+        children=family.children.get(task.id, []),
+        progress=checklist(task),
+        finish=site.workspace.finish_summary(task),
+        paths=shown_paths(site, task),
+        sessions=sessions,
+        pager=pager,
+        rows=site.shared(Rows),
+        prose=prose,
+        field=field,
+        document_anchor=document_anchor,
+        opening_heading=opening_heading,
+        commits=task_commits(task),
+        commit_link=partial(commit_link, site),
+        backlinks=partial(backlinks, site, task, prose),
+    )
+    return Page(task.title, html, describe(task), prose.headings)

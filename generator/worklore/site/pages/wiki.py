@@ -1,0 +1,128 @@
+"""`wiki/`: its pages with their citations, the lists projected from them, and the log."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from worklore.checks.review import ReviewedClaim
+from worklore.model import urls
+from worklore.model.run import Run
+from worklore.model.skeleton import SKELETON
+from worklore.model.sources import Source
+from worklore.model.wiki import DETAIL_PREFIXES, SKELETON_SLUGS, WikiPage
+from worklore.site.markers import Evidence, evidence_for
+from worklore.site.page import Page, Pager, Route, listing, paged
+from worklore.site.pages.backlinks import backlinks
+from worklore.site.pages.graph import neighbourhood
+from worklore.site.plain import describe, words
+from worklore.site.prose import Prose
+from worklore.site.references import claim_anchor
+from worklore.site.site import Site
+
+_LISTED_KINDS = {
+    "glossary": ("term",),
+    "rules-and-conflicts": ("conflict", "rule"),
+    "open-questions": ("open_question",),
+}
+_PAGE_SIZE = 100
+_LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s")
+
+
+class Side(NamedTuple):
+    """What one source says in a conflict."""
+
+    source: Source | None
+    claims: list[tuple[ReviewedClaim, Evidence]]
+
+
+def routes(site: Site) -> Iterator[Route]:
+    t, pages = site.templates.translate, site.workspace.pages
+    skeleton = SKELETON[site.host.language]
+    details = detail_pages(site, tuple(DETAIL_PREFIXES))
+    yield from listing(
+        site, "wiki/", t("Wiki"), "wiki.html", details, 250, skeleton=skeleton, describe=describe
+    )
+    yield from paged("wiki/log/", site.workspace.runs, partial(_log_page, site), 20)
+    for slug in dict.fromkeys([*SKELETON_SLUGS, *pages]):
+        listed = detail_pages(site, _LISTED_KINDS[slug]) if slug in _LISTED_KINDS else []
+        yield from paged(urls.wiki(slug), listed, partial(_wiki_page, site, slug), _PAGE_SIZE)
+
+
+def detail_pages(site: Site, kinds: tuple[str, ...]) -> list[WikiPage]:
+    """By kind, then the unresolved first, then by title."""
+    pages = [page for page in site.workspace.pages.values() if page.fields.kind in kinds]
+    return sorted(
+        pages,
+        key=lambda page: (
+            kinds.index(page.fields.kind),
+            page.status == "resolved",
+            page.title.casefold(),
+        ),
+    )
+
+
+def _wiki_page(site: Site, slug: str, listed: Sequence[WikiPage], pager: Pager) -> Page:
+    page = site.workspace.pages.get(slug)
+    prose = Prose(site, page)
+    values = {"slug": slug, "listed": listed, "pager": pager, "prose": prose, "describe": describe}
+    if page is None or pager.number > 1:
+        title, text = SKELETON[site.host.language][slug]
+        title = page.title if page else title
+        html = site.render("wiki_list.html", title=title, text=text, **values)
+        return Page(title, html, text, prose.headings)
+    claims = site.claims[slug]
+    html = site.render(
+        "wiki_page.html",
+        page=page,
+        claims=claims,
+        body=prose.block(page.body, title=page.title, inserts=_claim_flags(site, claims)),
+        sides=_sides(site, page, claims) if page.fields.kind == "conflict" else [],
+        sources=[each for each in map(site.workspace.source, page.fields.source_ids) if each],
+        resolution=site.workspace.source(page.fields.resolved_by or ""),
+        words=words,
+        graph=neighbourhood(site, page),
+        backlinks=partial(backlinks, site, page, prose),
+        **values,
+    )
+    return Page(page.title, html, describe(page), prose.headings)
+
+
+def _claim_flags(site: Site, claims: list[ReviewedClaim]) -> dict[int, str]:
+    flags: dict[int, str] = defaultdict(str)
+    anchors: set[str] = set()
+    for claim in claims:
+        if (anchor := claim_anchor(claim)) not in anchors:
+            flags[claim.claim.line] += f'<span class="wl-spot" id="{anchor}"></span>'
+            anchors.add(anchor)
+        if claim.uncited or claim.stale:
+            flags[claim.claim.line] += str(site.render("claim_flag.html", claim=claim))
+    return flags
+
+
+def _sides(site: Site, page: WikiPage, claims: list[ReviewedClaim]) -> list[Side]:
+    """The page's cited list items if it has several, else all that it cites, by source."""
+    lines = page.body.text.split("\n")
+    cited = [claim for claim in claims if claim.supports]
+    sided = [claim for claim in cited if _LIST_ITEM.match(lines[claim.claim.line - 1])]
+    sides: dict[str, Side] = {}
+    for claim in sided if len(sided) > 1 else cited:
+        for support in claim.supports:
+            evidence = evidence_for(site, support)
+            side = sides.setdefault(support.reference.source_id, Side(evidence.source, []))
+            side.claims.append((claim, evidence))
+    if len(sides) == 1:
+        # One source contradicts itself.
+        (only,) = sides.values()
+        return [Side(only.source, [each]) for each in only.claims]
+    return list(sides.values())
+
+
+def _log_page(site: Site, runs: Sequence[Run], pager: Pager) -> Page:
+    title, earlier = site.templates.translate("Wiki log"), site.workspace.earlier_log
+    shown = earlier and pager.number == 1 and not site.exclusion.hides_path(earlier.path)
+    before = Prose(site, None).block(earlier) if earlier and shown else Markup()
+    return Page(title, site.render("log.html", title=title, before=before, runs=runs, pager=pager))

@@ -1,0 +1,96 @@
+"""The one place that decides what `[publish] exclude` keeps off the site."""
+
+import fnmatch
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from worklore.diagnostics import Diagnostic
+from worklore.model.session import Session
+from worklore.model.sources import Item
+from worklore.model.task import Task, TaskFields
+from worklore.store.workspace import Workspace
+
+T = TypeVar("T", bound=Item)
+
+_ARCHIVE = re.compile(r"(?<=tasks/)archive/(?:\d{4}-\d\d/)?")
+
+
+class Exclusion:
+    """A pattern names ids, or paths from the repository or from ROOT. A folder means all in it."""
+
+    def __init__(self, whole: Workspace) -> None:
+        self._whole = whole
+        globs = [glob for pattern in whole.settings.publish.exclude for glob in _globs(pattern)]
+        self._pattern = re.compile("|".join(map(fnmatch.translate, globs)), re.I) if globs else None
+        items = (*whole.sources.values(), *whole.notes, *whole.pages.values()) if globs else ()
+        self._hidden = [item for item in items if self._matches(item)]
+        self.hidden_ids = frozenset(item.id for item in self._hidden)
+
+    def hides_path(self, path: str) -> bool:
+        """Archiving a task does not bring it back."""
+        if self._pattern is None:
+            return False
+        paths = (path, path.removeprefix(self._whole.root.prefix))
+        return any(map(self._pattern.match, (*paths, *(_ARCHIVE.sub("", p) for p in paths))))
+
+    def workspace(self) -> Workspace:
+        whole = self._whole
+        if self._pattern is None:
+            return whole
+        return replace(
+            whole,
+            sessions=self._kept(whole.sessions),
+            tasks=[self._without_hidden_files(task) for task in self._kept(whole.tasks)],
+            spec=self._kept(whole.spec),
+            documents=self._kept(whole.documents),
+            notes=self._kept(whole.notes),
+            pages={page.slug: page for page in self._kept(whole.pages.values())},
+        )
+
+    def diagnostics(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+        """Those that say nothing of what is hidden. A message may quote a source."""
+        if self._pattern is None:
+            return diagnostics
+        paths = {file.path for item in self._hidden for file in item.files}
+        return [
+            each
+            for each in diagnostics
+            if each.path not in paths
+            and not self.hides_path(each.path)
+            and self.hidden_ids.isdisjoint(re.findall("`([^`]*)`", each.message))
+        ]
+
+    def _matches(self, item: Item) -> bool:
+        paths = [item.path]
+        if isinstance(item, Session) and (origin := item.record.origin):
+            # Migrating a hidden journal does not publish it.
+            paths.append(f"{self._whole.root.prefix}workspace/{item.developer}/{origin.journal}")
+        if isinstance(item, Task):
+            paths.append(f"{item.path}/")
+        return bool(self._pattern and self._pattern.match(item.id)) or any(
+            map(self.hides_path, paths)
+        )
+
+    def _kept(self, items: Iterable[T]) -> list[T]:
+        return [item for item in items if item.id not in self.hidden_ids]
+
+    def _without_hidden_files(self, task: Task) -> Task:
+        hidden = {file.path for file in task.files if self.hides_path(file.path)}
+        if not hidden:
+            return task
+        fields = TaskFields() if f"{task.path}/task.json" in hidden else task.fields
+        return replace(
+            task,
+            title=fields.title or task.name,
+            fields=fields,
+            finish=None if f"{task.path}/finish-summary.json" in hidden else task.finish,
+            files=tuple(file for file in task.files if file.path not in hidden),
+            documents=tuple(part for part in task.documents if part.path not in hidden),
+        )
+
+
+def _globs(pattern: str) -> set[str]:
+    pattern = pattern.strip().replace("\\", "/").removeprefix("./").strip("/")
+    return {glob + below for glob in (pattern, pattern.replace("**/", "")) for below in ("", "/*")}

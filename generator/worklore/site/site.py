@@ -1,0 +1,94 @@
+"""One workspace as it will be published, with all that its pages share."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from markupsafe import Markup
+
+from worklore.checks.links import resolve_links
+from worklore.checks.review import ReviewedClaim, review_page
+from worklore.checks.run import check_workspace
+from worklore.model.session import Session
+from worklore.model.settings import Language
+from worklore.site.forge import Forge, find_forge
+from worklore.site.publishing import Exclusion
+from worklore.site.references import References
+from worklore.site.templates import templates_for
+from worklore.site.terms import Mentions
+from worklore.store.links import LinkResolver
+from worklore.store.workspace import Workspace
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Host:
+    """What the program that hosts the site knows about it. `url` ends with a slash, if known."""
+
+    name: str
+    url: str | None = None
+    repo_url: str | None = None
+    language: Language = "en"
+    home: str = ""
+    search: bool = True
+
+
+class Site:
+    """`whole` is checked; only `workspace`, which lacks the excluded sources, is shown."""
+
+    def __init__(self, whole: Workspace, host: Host) -> None:
+        self.whole, self.host = whole, host
+        self.exclusion = Exclusion(whole)
+        self.workspace = self.exclusion.workspace()
+        self.templates = templates_for(host.language)
+        self.resolver = LinkResolver(whole)
+        links = resolve_links(whole, self.resolver)
+        self.diagnostics = check_workspace(whole, links)
+        self.links = [
+            link
+            for link in links
+            if link.owner.id not in self.exclusion.hidden_ids
+            and not self.exclusion.hides_path(link.path)
+        ]
+        self._shared: dict[Callable[[Site], Any], Any] = {}
+
+    def shared(self, compute: Callable[["Site"], T]) -> T:
+        """`compute(self)`, worked out once. Nothing is computed until some page needs it."""
+        if compute not in self._shared:
+            self._shared[compute] = compute(self)
+        return cast(T, self._shared[compute])
+
+    def render(self, template: str, /, **values: Any) -> Markup:
+        return self.templates.render(template, site=self, **values)
+
+    @cached_property
+    def claims(self) -> dict[str, list[ReviewedClaim]]:
+        """By page slug."""
+        return {slug: review_page(self.whole, page) for slug, page in self.workspace.pages.items()}
+
+    @cached_property
+    def references(self) -> References:
+        claims = [claim for claims in self.claims.values() for claim in claims]
+        return References(self.workspace, self.exclusion, self.links, claims)
+
+    @cached_property
+    def forge(self) -> Forge | None:
+        return find_forge(self.whole.root, self.whole.settings.repo_url, self.host.repo_url)
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        return Mentions(self.workspace.pages.values(), issues=self.forge is not None)
+
+    @cached_property
+    def by_developer(self) -> dict[str, list[Session]]:
+        """Oldest first."""
+        sessions = defaultdict(list)
+        for session in self.workspace.sessions:
+            sessions[session.developer].append(session)
+        for note in self.workspace.notes:
+            if note.developer:
+                sessions.setdefault(note.developer, [])
+        return dict(sorted(sessions.items()))
