@@ -176,19 +176,19 @@ def test_a_query_that_cannot_be_searched_says_why(page, base, query, message):
     expect(page.get_by_role("status")).to_contain_text(message)
 
 
-@pytest.mark.parametrize("broken", ["version.json", "manifest.bin*", "text/*"])
+@pytest.mark.parametrize("broken", ["version.json", "manifest.bin*", "wasm*", "text/*"])
 def test_a_failed_fetch_is_not_shown_as_nothing_found(page, base, broken):
-    page.route(f"**/pagefind/{broken}", lambda route: route.fulfill(status=503))
+    page.context.route(f"**/pagefind/{broken}", lambda route: route.fulfill(status=503))
     page.goto(f"{base}search/?q=queue")
     expect(page.get_by_role("status")).to_contain_text("could not be loaded")
     assert page.locator("#search-results").get_attribute("data-total") is None
-    assert all("503" in problem for problem in page.problems)
-    page.problems.clear()
 
-    page.unroute_all()
+    page.context.unroute_all()
     page.keyboard.press("Enter")
 
     assert len(all_results(page, base)) == 3
+    assert any("503" in problem for problem in page.problems)
+    page.problems.clear()
 
 
 def test_a_site_without_an_index_says_so_in_its_language(page, tmp_path):

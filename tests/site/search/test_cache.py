@@ -65,10 +65,7 @@ def test_shards_are_byte_stable(tmp_path, monkeypatch):
 def test_only_what_the_browser_uses_is_published(tmp_path):
     names = set(contents(build_search_index(DOCUMENTS, tmp_path)))
 
-    assert {name for name in names if name.endswith((".js", ".css", ".html"))} == {
-        "pagefind.js",
-        "pagefind-worker.js",
-    }
+    assert {name for name in names if name.endswith((".js", ".css", ".html"))} == {"pagefind.js"}
 
 
 def test_old_indexes_are_pruned_but_not_the_one_just_replaced(tmp_path):

@@ -24,7 +24,7 @@ from worklore.site.search.pages import PageWriter
 # is indexed in shards. Each further shard costs a reader one more file per token.
 SHARD_CHARACTERS = 4_000_000
 PARALLEL_SHARDS = 3
-TEXT_FILE_CHARACTERS = 8000
+TEXT_FILE_CHARACTERS = 4000
 
 
 def write_bundle(

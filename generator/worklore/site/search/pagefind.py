@@ -21,7 +21,7 @@ from worklore.diagnostics import WorkloreError
 CHUNK_SIZE = 2000
 _SIGNATURE = b"pagefind_dcd"
 _INDEX_FILES = ("index", "pagefind-entry.json", "pagefind.*.pf_meta")
-_PROGRAM_FILES = ("pagefind.js", "pagefind-worker.js", "wasm.unknown.pagefind")
+_PROGRAM_FILES = ("pagefind.js", "wasm.unknown.pagefind")
 
 
 class WordIndex(NamedTuple):

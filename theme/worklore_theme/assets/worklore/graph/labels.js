@@ -10,7 +10,7 @@ export function shorten(title) {
   let text = "";
   let units = 0;
   for (const letter of title) {
-    if (units >= LONGEST) return { text: `${text.trimEnd()}…`, width: (units + 2) * LETTER_WIDTH };
+    if (units >= LONGEST) return { text: `${text}…`, width: (units + 2) * LETTER_WIDTH };
     text += letter;
     units += letter >= "\u2e80" ? 2 : 1;
   }

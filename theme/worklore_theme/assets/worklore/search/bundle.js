@@ -7,6 +7,9 @@ const REMEMBERED_LOOKUPS = 40;
 class Bundle {
   #files = new Map();
   #lookups = new Map();
+  #waiting = new Set();
+  #worker;
+  #closed;
 
   constructor(version) {
     this.version = version;
@@ -14,13 +17,20 @@ class Bundle {
 
   async open() {
     this.manifest = await this.#read("manifest.bin");
-    if (this.manifest.shards === 0) return this;
-    const { createInstance } = await import(`${FOLDER}pagefind.js`);
-    this.pagefind = createInstance({ basePath: FOLDER, ranking: { metaWeights: { title: 1 } } });
-    await this.pagefind.preload(""); // rejects if Pagefind cannot start, where merging would hang
-    const others = Array.from({ length: this.manifest.shards - 1 }, (_, index) => index + 1);
-    await Promise.all(others.map((n) => this.pagefind.mergeIndex(`${FOLDER}shard-${n}/`)));
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker.onerror = () => this.close(new Error("The search worker did not start."));
+    await this.lookUp(""); // starts Pagefind while the reader is still typing
     return this;
+  }
+
+  close(reason) {
+    this.#worker?.terminate();
+    this.#closed = reason;
+    for (const reject of this.#waiting) reject(reason);
+  }
+
+  get isClosed() {
+    return this.#closed !== undefined;
   }
 
   /** The index files that begin inside a prefix's range. Pagefind alone would not load them. */
@@ -40,15 +50,21 @@ class Bundle {
   }
 
   async #ask(prefix) {
-    if (!this.pagefind) return new Map();
-    await this.pagefind.preload([prefix, ...this.chunksWithin(prefix)].join(" "));
-    const { results } = await this.pagefind.search(prefix);
-    return new Map(
-      results.map(({ id, score, words, matchedMetaFields }) => [
-        id,
-        { score, positions: words, inTitle: matchedMetaFields !== undefined },
-      ]),
-    );
+    const { shards } = this.manifest;
+    if (this.#closed) throw this.#closed;
+    if (shards === 0) return new Map();
+    const chunkStarts = prefix ? this.chunksWithin(prefix) : [];
+    const { port1, port2 } = new MessageChannel();
+    this.#worker.postMessage({ folder: FOLDER, shards, prefix, chunkStarts }, [port2]);
+    return new Promise((resolve, reject) => {
+      this.#waiting.add(reject);
+      port1.onmessage = ({ data }) => {
+        this.#waiting.delete(reject);
+        port1.close();
+        if (data.hits) resolve(data.hits);
+        else reject(new Error(data.error));
+      };
+    });
   }
 
   async document(id) {
@@ -82,10 +98,11 @@ let opened = null;
  */
 export async function currentBundle() {
   const version = await (await fetchOk(`${FOLDER}version.json`, { cache: "no-store" })).json();
-  if (opened?.version !== version) {
-    const attempt = { version, bundle: new Bundle(version).open() };
-    attempt.bundle.catch(() => (attempt.version = null));
-    opened = attempt;
+  if (opened?.bundle.version !== version || opened.bundle.isClosed) {
+    opened?.bundle.close(new Error("The index was replaced."));
+    const bundle = new Bundle(version);
+    opened = { bundle, ready: bundle.open() };
+    opened.ready.catch((error) => bundle.close(error));
   }
-  return opened.bundle;
+  return opened.ready;
 }

@@ -33,7 +33,8 @@ export function wordsOf(text) {
     offset += afterPunctuation ? 2 : 1;
     const word = spaced ?? unspaced;
     const isShort = spaced !== undefined && word.length < SHORTEST_PART;
-    return { text: word, key: escape(word), offset, afterPunctuation, isShort, spaced: !unspaced };
+    const key = escape(word);
+    return { text: word, key, offset, afterPunctuation, isShort, spaced: !unspaced };
   });
 }
 
