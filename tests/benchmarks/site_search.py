@@ -5,8 +5,11 @@ are means over the queries. Bytes are all that the server sent, uncompressed, un
 results showed: the page, the theme, the scripts and the index. Exits with 1 on a missed target.
 """
 
+import argparse
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +19,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support.browser import launch_chromium, serve_folder, watched_page
 from support.searching import PlainScan, all_results, open_search, recall_and_precision
+from worklore.site.search_documents import search_documents
+from worklore.site.site import Host, Site
+from worklore.store.reader import read_workspace
+from worklore.store.root import find_root
 
 RECALL, PRECISION, MOST_BYTES = 0.99, 0.85, 500_000
 SEARCH_FILES = ("/pagefind/", "/assets/worklore/")
@@ -75,4 +82,27 @@ def measure(site: Path, documents: list, count: int, seed: int) -> bool:
     scan = PlainScan(documents)
     absent = [("absent", query) for query in scan.absent_strings(count // 10, seed)]
     print(f"{len(documents)} documents, {sum(map(len, scan.texts.values())):,} characters\n")
-    return report(run_trials(site, scan.queries(count, seed) + absent), scan)
+    trials = run_trials(site, scan.queries(count, seed) + absent)
+    # The scan knows the workspace only, so hand-written pages are left out of the comparison.
+    known = [t._replace(found=[url for url in t.found if url in scan.texts]) for t in trials]
+    return report(known, scan)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--queries", type=int, default=300, help="default 300, and a tenth absent")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        site = Path(folder, "site")
+        build = [sys.executable, "-m", "worklore", "build", "--site-dir", site]
+        if subprocess.run(build, cwd=arguments.repository, check=False).returncode != 0:
+            return 1
+        workspace = read_workspace(find_root(start=arguments.repository.resolve()))
+        documents = search_documents(Site(workspace, Host("benchmark")))
+        return 0 if measure(site, documents, arguments.queries, arguments.seed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
