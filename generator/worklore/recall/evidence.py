@@ -1,6 +1,7 @@
 """Finds what the sources say, word for word."""
 
 import json
+import math
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
@@ -18,15 +19,15 @@ from worklore.store.root import Root
 
 _SOURCES_READ = 30
 _PASSAGES_PER_SOURCE = 2
-# The share of the query that a passage must account for, with its title and heading.
-_ENOUGH = 0.5
-# A name, a hash or a heading says less than a sentence does.
 _LABEL_WEIGHT = 0.4
 
 
 class _Candidate(NamedTuple):
+    """`prior` is how well its source matches as a whole."""
+
     source: sqlite3.Row
     passage: Passage
+    prior: float
 
 
 def find_evidence(
@@ -44,8 +45,8 @@ def find_evidence(
         within = {find_source(db, root, source_id)["key"] for source_id in sources}
         count = limit and max(limit, _SOURCES_READ)
         candidates = [
-            _Candidate(source, passage)
-            for source in _best_sources(db, scorer, within, count)
+            _Candidate(source, passage, math.sqrt(score))
+            for source, score in _best_sources(db, scorer, _enough(parsed), within, count)
             for passage in passages(Part(*part) for part in json.loads(source["parts"]))
         ]
         ranked = _varied(_relevant(candidates, parsed, scorer))
@@ -66,19 +67,27 @@ def evidence_text(found: list[dict[str, Any]]) -> str:
     return "\n\n".join(entries)
 
 
+def _enough(query: Query) -> float:
+    """The share of the query that a passage must exceed, with its title and heading.
+
+    The longer a question is, the more of it is the asker's own wording.
+    """
+    return max(0.33, min(0.5, 1.7 / query.length))
+
+
 def _best_sources(
-    db: sqlite3.Connection, scorer: Scorer, within: set[int], count: int
-) -> list[sqlite3.Row]:
+    db: sqlite3.Connection, scorer: Scorer, enough: float, within: set[int], count: int
+) -> list[tuple[sqlite3.Row, float]]:
     scores = {
         key: round(score.relevance * score.coverage, 6)
         for key, score in scorer.scores(scorer.matches).items()
-        if score.coverage > _ENOUGH and (key in within or not within)
+        if score.coverage > enough and (key in within or not within)
     }
     citable = "SELECT key, id FROM items WHERE citable AND key IN (SELECT value FROM json_each(?))"
     rows = db.execute(citable, (json.dumps(list(scores)),)).fetchall()
     rows.sort(key=lambda row: (-scores[row["key"]], row["id"]))
     query = "SELECT id, title, parts FROM items JOIN details USING (key) WHERE key = ?"
-    return [db.execute(query, (row["key"],)).fetchone() for row in rows[: count or None]]
+    return [(db.execute(query, (key,)).fetchone(), scores[key]) for key, _ in rows[: count or None]]
 
 
 def _relevant(candidates: list[_Candidate], query: Query, scorer: Scorer) -> list[_Candidate]:
@@ -86,15 +95,17 @@ def _relevant(candidates: list[_Candidate], query: Query, scorer: Scorer) -> lis
     labels = [f"{each.source['title']}\n{each.passage.heading}" for each in candidates]
     around, _ = _match(labels, query, scorer)
     together = scorer.scores({term: around[term] | own[term] for term in own})
-    ranks = []
+    ranks, enough = [], _enough(query)
     for key, alone in scorer.scores(own).items():
         passage, coverage = candidates[key].passage, together[key].coverage
-        if key in verbatim or (coverage > _ENOUGH and not (query.is_lookup and alone.coverage < 1)):
-            is_label = passage.part.role in ("title", "fact") or passage.text == passage.heading
+        if key in verbatim or (coverage > enough and not (query.is_lookup and alone.coverage < 1)):
             worth = (alone.relevance + together[key].relevance) * (alone.coverage + coverage)
-            worth *= (_LABEL_WEIGHT if is_label else 1) * (2 if key in verbatim else 1)
-            ranks.append((-round(worth, 6), key))
-    return [candidates[key] for _, key in sorted(ranks)]
+            worth *= candidates[key].prior * (2 if key in verbatim else 1)
+            ranks.append((-round(worth * (_LABEL_WEIGHT if passage.is_label else 1), 6), key))
+    ranked = [candidates[key] for _, key in sorted(ranks)]
+    # A label is evidence only where its source has nothing better.
+    with_prose = {each.source["id"] for each in ranked if not each.passage.is_label}
+    return [e for e in ranked if not (e.passage.is_label and e.source["id"] in with_prose)]
 
 
 def _match(texts: list[str], query: Query, scorer: Scorer) -> tuple[dict[Term, Matches], set[int]]:
@@ -125,7 +136,7 @@ def _varied(ranked: list[_Candidate]) -> list[_Candidate]:
 
 
 def _evidence(candidate: _Candidate, successors: dict[str, list[str]]) -> dict[str, Any]:
-    source, passage = candidate
+    source, passage, _ = candidate
     return {
         "source_id": source["id"],
         "path": passage.part.path,

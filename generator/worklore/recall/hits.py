@@ -30,6 +30,7 @@ def search(
     """The best matches first. A `limit` of 0 gives all.
 
     Pages that hold the query as typed come first, then those with all its terms, then the rest.
+    A question is ranked by relevance alone.
     """
     parsed = parse_query(query)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
@@ -66,6 +67,11 @@ def _ranked(
     scores = scorer.scores(scorer.matches)
     complete = _with_all_terms(db, query, scorer)
     verbatim = holding(db, [query.text], complete)
+    favoured = complete
+    if query.is_question:
+        # Any long page has all the words of a question somewhere, which says nothing about it.
+        favoured = set()
+        complete |= {key for key, score in scores.items() if score.coverage == 1}
     keys = complete if query.is_lookup else complete | scores.keys()
     rows = db.execute(
         "SELECT key, id, time FROM items CROSS JOIN relations USING (key)"
@@ -76,7 +82,7 @@ def _ranked(
     def rank(row: sqlite3.Row) -> tuple[Any, ...]:
         key, item_id, time = row
         relevance, coverage = scores.get(key, _UNSCORED)
-        tier = (item_id.casefold() != query.text, key not in verbatim, key not in complete)
+        tier = (item_id.casefold() != query.text, key not in verbatim, key not in favoured)
         return *tier, -round(relevance * (1 + coverage), 6), -(time or 0), item_id
 
     rows.sort(key=rank)

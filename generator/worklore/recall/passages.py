@@ -8,7 +8,7 @@ from worklore.model.text import Part
 
 _LONGEST = 500
 _HEADING = re.compile(r"#{1,6}[ \t]")
-_NO_WORDS = re.compile(r"\s*+(?:(?:```|~~~).{0,30}|[-|:=*_>\s]*+)")
+_NO_WORDS = re.compile(r"\s*+(?:(?:```|~~~).{0,30}|[-=*_>\s]*+)")
 # Reading a citation drops the `>` that continues a quote, so such a line has to start a passage.
 _QUOTED = re.compile(r"\s*+>")
 # A citation cannot hold another.
@@ -27,6 +27,11 @@ class Passage(NamedTuple):
     end_line: int
     text: str
     heading: str
+
+    @property
+    def is_label(self) -> bool:
+        """A title, a heading, or a bare value such as a hash: it names, and says little."""
+        return self.part.role in ("title", "fact") or self.text == self.heading.strip()
 
 
 def passages(parts: Iterable[Part]) -> Iterator[Passage]:

@@ -20,9 +20,12 @@ _FILLER_WORDS = """
     which while who whom whose why will with would you your
 """
 _FILLER = frozenset(_FILLER_WORDS.split())
+_QUESTION = re.compile(r"[?？]$|^(?:why|what|how|when|where|which|who) ")
+_AFTER_HOW = re.compile(r"\bhow (long|often|far|soon)\b")
 _CJK_FILLER = re.compile(
     "为什么|为何|什么时候|什么|怎么办|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|多久|是否|是不是|有没有"
-    "|能不能|我们|你们|他们|请问|可以|应该|一个|这个|那个|[的了吗呢吧啊是谁哪]"
+    "|能不能|我们|你们|他们|请问|可以|应该|一个|这个|那个|会不会|要不要|时候|以后|之后"
+    "|[的了吗呢吧啊是谁哪被把和]"
 )
 # A run this short is a word to look up, not a sentence to take apart.
 _LONGEST_CJK_WORD = 4
@@ -45,6 +48,16 @@ class Query(NamedTuple):
     text: str
     chunks: list[str]
     terms: list[Term]
+
+    @property
+    def length(self) -> float:
+        """In words that say something, taking two CJK characters as one."""
+        slots = {slot for term in self.terms for slot in term.slots}
+        return sum(0.5 if CJK_RUN.fullmatch(slot) else 1 for slot in slots)
+
+    @property
+    def is_question(self) -> bool:
+        return _QUESTION.search(self.text) is not None
 
     @property
     def is_lookup(self) -> bool:
@@ -70,14 +83,15 @@ def parse_query(typed: str) -> Query:
         else:
             chunks.append(_trimmed(match[0]) or match[0])
             terms += _terms(chunks[-1])
-    telling = [term for term in terms if term.text not in _FILLER]
+    filler = _FILLER.union(_AFTER_HOW.findall(text))
+    telling = [term for term in terms if term.text not in filler]
     fallback = [Term(chunk, (chunk,), inflects=False) for chunk in chunks]
-    unique = {term.text: term for term in sorted(telling or terms or fallback, key=_weight)}
+    unique = {term.text: term for term in sorted(telling or terms or fallback, key=_reach)}
     return Query(text, [*dict.fromkeys(chunks)], [*unique.values()])
 
 
-def _weight(term: Term) -> float:
-    return term.weight
+def _reach(term: Term) -> int:
+    return len(term.slots)
 
 
 def _trimmed(chunk: str) -> str:
@@ -101,7 +115,7 @@ def _terms(chunk: str) -> Iterator[Term]:
 def _cjk_terms(run: str) -> Iterator[Term]:
     """With no dictionary, each pair of neighbours stands in for a word."""
     if len(run) == 1:
-        yield Term(run, (run,), inflects=True)
+        yield Term(run, (run,), inflects=True, weight=_CHARACTER_WEIGHT)
         return
     for at in range(len(run) - 1):
         yield Term(run[at : at + 2], tuple(run[at : at + 2]), inflects=True)

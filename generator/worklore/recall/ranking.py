@@ -13,10 +13,14 @@ from typing import NamedTuple
 from worklore.recall.query import Query, Term
 from worklore.recall.words import CJK_RUN, spaced
 
-# By row: how strongly it holds a term, from 0 to 2.2, before the term's rarity counts.
+# By row: how strongly it holds a term, before the term's rarity counts.
 Matches = dict[int, float]
 
-_BM25 = "SELECT rowid, bm25(words, 3.0, 2.0, 1.0) FROM words WHERE words MATCH ?"
+_BM25 = (
+    "SELECT rowid, bm25(words, 3, 2, 1), bm25(words, 1, 1, 0) < 0 FROM words WHERE words MATCH ?"
+)
+# BM25 levels off, so that without this a long page that repeats a word ties with one about it.
+_IN_TITLE_OR_LEAD = 1.0
 _INSIDE_A_WORD = 0.3
 # In a longer query, a word found only inside another is more likely chance than meaning.
 _FEW_TERMS = 3
@@ -48,7 +52,7 @@ class Scorer:
         self._worth: dict[str, float] = {}
         for term, rarity in self._rarity.items():
             for slot in term.slots:
-                share = math.sqrt(rarity) / len(term.slots)
+                share = term.weight * math.sqrt(rarity) / len(term.slots)
                 self._worth[slot] = min(share, self._worth.get(slot, share))
 
     def match(self, db: sqlite3.Connection) -> dict[Term, Matches]:
@@ -104,7 +108,7 @@ def _as_words(db: sqlite3.Connection, text: str, total: int) -> Matches:
     # So its measure of rarity is divided out here, and Scorer applies one that stays positive.
     rarity = math.log((total - len(rows) + 0.5) / (len(rows) + 0.5))
     divisor = -rarity if rarity > 0 else -1e-6
-    return {key: score / divisor for key, score in rows}
+    return {key: score / divisor + in_lead * _IN_TITLE_OR_LEAD for key, score, in_lead in rows}
 
 
 def _row_count(db: sqlite3.Connection) -> int:

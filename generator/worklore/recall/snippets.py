@@ -15,12 +15,14 @@ _CITATION = re.compile(r" ?\[src: [^\]]{0,2000}+\]")
 
 def snippet(parts: Sequence[Part], query: Query) -> str:
     """Where only the title or id matched, this is the page's opening."""
-    prose = [part.text for part in parts if part.role not in ("title", "fact")]
-    facts = [part.text for part in parts if part.role == "fact"]
-    text = " ".join(" · ".join([*prose, *facts]).split())
     needles = {query.text, *query.chunks} & {query.text, *(term.text for term in query.terms)}
     needles |= {_ENDING.sub("", t.text) if t.inflects else t.text for t in query.terms if t.slots}
-    pattern = re.compile("|".join(map(re.escape, sorted(needles, key=len)[::-1])), re.IGNORECASE)
+    pattern = re.compile(
+        "|".join(map(re.escape, sorted(needles, key=lambda n: (-len(n), n)))), re.IGNORECASE
+    )
+    prose = [part.text for part in parts if part.role not in ("title", "fact")]
+    facts = [part.text for part in parts if part.role == "fact" and pattern.search(part.text)]
+    text = " ".join(" · ".join([*prose, *facts]).split())
     # A wiki page reads better without its citations, unless the match is in one.
     if pattern.search(bare := _CITATION.sub("", text)) or not pattern.search(text):
         text = bare

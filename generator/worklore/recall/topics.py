@@ -29,17 +29,18 @@ def sections(
     of_task = select_sessions(db, "successors IS NULL AND task_id = ?", [task_id], _MOST)
     near = [*{row["id"]: row for row in (*of_task, *sessions(here))}.values()][:_MOST]
     others = sessions(f"NOT {here}", 5)
-    steps = [*sessions(f"is_open AND {here}", 4), *sessions(f"is_open AND NOT {here}", 3)]
+    steps = [*sessions(f"is_open AND {here}", 4), *sessions(f"is_open AND NOT {here}", 4)]
     steps.sort(key=lambda row: not task_id or row["task_id"] != task_id)
     decisions = [each for row in sessions(_TAGGED.format("decides")) for each in _decisions(row)]
     commits = [
         Entry(hash_, f"{hash_} {shorten(subject, 100)}")
         for hash_, subject in unrecorded_commits(db, root, branch)
     ]
+    threads = db.execute("SELECT count(*) FROM relations WHERE is_open").fetchone()[0]
     place = "this branch and task" if task_id else "this branch"
     return [
         Section("sessions", f"Sessions on {place}, newest first", [*map(_session, near)], 3),
-        Section("next_steps", "Open next steps", [_steps(row, branch) for row in steps], 3),
+        Section("next_steps", "Open next steps", [_steps(r, branch) for r in steps], 3, threads),
         Section("decisions", "Recent decisions", decisions[:_MOST], 3),
         _open_pages(db),
         Section("overview", "Wiki overview (not citable)", _overview(db)),
