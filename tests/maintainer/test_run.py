@@ -5,6 +5,7 @@ from pathlib import Path
 
 from support.endpoint import MODEL, STOP, call, edit, read, tool, write
 from support.maintainer import CLAIM, SHIPPING, page, statuses, wiki_bytes
+from worklore.diagnostics import fails
 from worklore.store.log import log_text
 
 RULE = page("rule", CLAIM)
@@ -69,7 +70,7 @@ def test_a_contradiction_becomes_a_conflict(maintainer, endpoint, wiki):
     pages = wiki.read().pages
     assert pages["conflict-refunds"].status == "open"
     assert CLAIM in pages["rule-refunds"].body.text
-    assert wiki.check() == []
+    assert not fails(wiki.check(), strict=True)
 
 
 def test_a_bad_draft_is_repaired(maintainer, endpoint, wiki):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+from support.endpoint import MODEL
 from support.project import front_matter
 from worklore.store.sync import sync_states
 
@@ -55,6 +56,7 @@ class Maintainer:
         }
 
     def settings(self, **values):
+        values.setdefault("model", MODEL)  # An alias would change its price with the SDK.
         lines = (f"{key} = {json.dumps(value)}\n" for key, value in values.items())
         self.project.write("worklore.toml", "[maintainer]\n" + "".join(lines))
 

@@ -18,6 +18,7 @@ from worklore.maintainer.findings import finding
 from worklore.maintainer.wording import length, numbers, words
 from worklore.markdown.claims import Claim, find_claims
 from worklore.markdown.outline import links
+from worklore.markdown.parse import Parsed
 from worklore.model.skeleton import SKELETON_TEXTS
 from worklore.model.text import shorten
 from worklore.model.wiki import WikiPage
@@ -33,6 +34,11 @@ def additions(comparison: Comparison) -> Iterator[Diagnostic]:
     earlier = {claim.text for old in changed for claim in find_claims(parsed_body(old))}
     for old, new in comparison.pages():
         yield from _Page(comparison, old, new, earlier).problems()
+
+
+def _retractions(parsed: Parsed) -> int:
+    prose = re.sub(r"<code[ >].*?</code>", "", parsed.html, flags=re.DOTALL)
+    return prose.count("<del") + prose.count("&lt;!--")
 
 
 class _Page:
@@ -85,8 +91,6 @@ class _Page:
                 text = text.replace(page.title, "")
         asks = self._asks(block)
         limit = _QUESTION_WORDS if asks else _LABEL_WORDS + source.count("[[") + source.count("|")
-        if text.startswith("<!--"):
-            return "is a comment"
         if length(words(text)) > limit:
             return f"is over {limit} words"
         if strange := numbers(words(text)) - self._cited_numbers:
@@ -138,9 +142,11 @@ class _Page:
     def _markup(self) -> Iterator[Diagnostic]:
         parsed = parsed_body(self._new)
         old = parsed_body(self._old) if self._old else None
-        if parsed.html.count("<del") > (old.html.count("<del") if old else 0):
-            what = "Text on this page was struck through."
-            yield self._unchecked(1, what, "Leave it as it was, and record a conflict.")
+        if _retractions(parsed) > (_retractions(old) if old else 0):
+            what = "Text on this page was struck through or put in a comment."
+            yield self._unchecked(
+                1, what, "Write it plainly. If it is disputed, record a conflict."
+            )
         known = {link.destination for link in links(old)} if old else set()
         for line, url, _ in links(parsed):
             written = re.sub(r"^(?:https?:)?//", "", url)

@@ -39,12 +39,17 @@ def next_batch(workspace: Workspace, waiting: Sequence[Source], *, retry: bool) 
 
     With `retry`, such a source goes first. Callers alternate, so neither kind starves the other.
     """
-    suspects = {key: each for key, each in failures(workspace).items() if each.suspect}
-    alone = [source for source in waiting if source.id in suspects]
-    others = [source for source in waiting if source.id not in suspects]
+    attempts = suspects(workspace)
+    alone = [source for source in waiting if source.id in attempts]
+    others = [source for source in waiting if source.id not in attempts]
     if alone and (retry or not others):
-        return [min(alone, key=lambda source: suspects[source.id].attempts)]
+        return [min(alone, key=lambda source: attempts[source.id])]
     return _fill(others[: workspace.settings.maintainer.batch_size])
+
+
+def suspects(workspace: Workspace) -> dict[str, int]:
+    """By id, how often each source that may have caused a failure has been tried."""
+    return {key: each.attempts for key, each in failures(workspace).items() if each.suspect}
 
 
 def _fill(sources: Collection[Source]) -> list[Source]:

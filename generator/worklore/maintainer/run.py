@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 from worklore.diagnostics import plural
 from worklore.maintainer.assignment import Allowance
-from worklore.maintainer.backlog import backlog, named_sources, next_batch
+from worklore.maintainer.backlog import backlog, named_sources, next_batch, suspects
 from worklore.maintainer.batch import Attempt, Batches
 from worklore.maintainer.outcome import Outcome, diff
 from worklore.maintainer.readiness import missing_claude, unwritable
@@ -17,7 +17,7 @@ from worklore.model.sources import Source
 from worklore.store.reader import Reader
 from worklore.store.root import Root
 from worklore.store.settings import read_settings
-from worklore.store.sync import failures, forget_failures, maintaining, note_failure
+from worklore.store.sync import forget_failures, maintaining, note_failure
 from worklore.store.workspace import Workspace
 
 _MAX_FAILURES_IN_A_ROW = 3
@@ -139,7 +139,7 @@ class _Shift:
         if cause == "spent":
             outcome.stopped_by = "timeout_seconds" if self._left().seconds <= 0 else "max_cost_usd"
             # It had only what earlier batches left over, so it has not had a fair try.
-            if self._used and batch[0].id not in failures(workspace):
+            if self._used and batch[0].id not in suspects(workspace):
                 return
         elif cause == "outside" or self._failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
             outcome.stopped_by = "failure"

@@ -11,6 +11,7 @@ from worklore.store.front_matter import read_json_object
 from worklore.store.landing import Change, exact_text
 from worklore.store.reader import read_workspace
 from worklore.store.root import Root
+from worklore.store.sync import undone_by
 from worklore.store.workspace import Workspace
 
 
@@ -18,8 +19,8 @@ def undo(root: Root, run_id: str) -> Run:
     with sole_run(root):
         workspace = read_workspace(root)
         run = _as_stored(workspace, run_id.removesuffix(".json"))
-        if later := next((each for each in workspace.runs if each.undoes == run.id), None):
-            raise WorkloreError(f"{run.id} was already undone by {later.id}.")
+        if later := undone_by(workspace).get(run.id):
+            raise WorkloreError(f"{run.id} was already undone by {later}.")
         changes = [_reversed(workspace, run, at) for at in range(len(run.pages))]
         found = Comparison(workspace, changes).new_diagnostics()
         restored = tuple(f"/{change.slug}.md" for change in changes)

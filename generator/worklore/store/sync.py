@@ -34,15 +34,20 @@ class Failure(NamedTuple):
     suspect: bool
 
 
+def undone_by(workspace: Workspace) -> dict[str, str]:
+    """For each run that stands undone, the id of the undo. An undo may be undone in turn."""
+    undone: dict[str, str] = {}
+    for run in reversed(workspace.runs):
+        if run.undoes and run.id not in undone:
+            undone[run.undoes] = run.id
+    return undone
+
+
 def tracked_states(workspace: Workspace) -> dict[str, SyncState]:
     """By source id, from the run records alone, so it is the same on every machine."""
-    undone: set[str] = set()
-    last_read: dict[str, str] = {}
-    for run in reversed(workspace.runs):
-        if run.id not in undone:
-            undone.update(filter(None, [run.undoes]))
-            for source in run.sources:
-                last_read.setdefault(source.id, source.digest)
+    undone = undone_by(workspace)
+    standing = (run for run in workspace.runs if run.id not in undone)
+    last_read = {source.id: source.digest for run in standing for source in run.sources}
     pending, maintained, stale = SyncState("pending"), SyncState("maintained"), SyncState("stale")
     return {
         source.id: (maintained if source.digest == last_read[source.id] else stale)
