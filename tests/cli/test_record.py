@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from worklore.cli.record import command
 
 RECORD = [sys.executable, "-m", "worklore", "record", "--no-commit", "--title", "Work"]
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 # Ends the process, with no clean-up, just before its nth change to the disk.
 DYING = """
 import os, sys
@@ -43,7 +44,7 @@ def test_every_flag(repo):
         --developer bo --task 03-01-login --status blocked --issue '#415' --keyword k --checkpoint
         --platform p --platform-session ps --supersedes s-1 --decision Go --decision-source s-1"""
 
-    said = repo.json("record", *shlex.split(flags), stdin="\ufeff笔记\r\n", env={"LC_ALL": "C"})
+    said = repo.json("record", *shlex.split(flags), stdin="\ufeff笔记\r\n", env=ASCII_LOCALE)
 
     session = repo.read().sources[said["id"]]
     assert (said["path"], said["committed"], session.body.text) == (session.path, True, "笔记")

@@ -101,6 +101,11 @@ def test_a_list_that_cannot_be_rewritten_is_named(text):
         with_skips(text, PATHS, "config.yaml")
 
 
+def test_old_mac_line_ends_are_refused():
+    with pytest.raises(WorkloreError, match="CR alone"):
+        with_skips("a: 1\rupdate:\r", PATHS, "config.yaml")
+
+
 def test_connecting_is_repeatable_and_removable(trellis):
     before = snapshot(trellis)
     trellis.run("connect", "trellis", "--install-from", URL)

@@ -1,5 +1,6 @@
 """`worklore record`."""
 
+import json
 import sys
 from typing import Any
 
@@ -123,7 +124,9 @@ def _with_flags(
     for key, value in flags.items():
         given = [item for item in value if item.strip()] if isinstance(value, tuple) else value
         if given or (key == "title" and given is not None):
-            fields[key] = given
+            # Under an ASCII locale, Python hands over the bytes of an argument undecoded.
+            typed = json.dumps(given, ensure_ascii=False).encode(errors="surrogateescape")
+            fields[key] = json.loads(typed.decode())
     return fields
 
 

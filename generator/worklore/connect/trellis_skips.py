@@ -23,6 +23,11 @@ _ITEM = re.compile(r"[ \t]+-[ \t]+(.*)")
 
 def with_skips(text: str | None, paths: list[str], shown_as: str) -> str:
     """`text` is None where there is no file yet."""
+    if re.search(r"\r(?!\n)", text or ""):
+        raise WorkloreError(
+            f"{shown_as}:1: `trellis update` cannot read lines that end in CR alone. "
+            "Save the file with LF or CRLF line ends, and run this again."
+        )
     config = _Config(text or "")
     for find in (config.find_update, config.find_skip):
         if (at := find()) is not None and not _BARE_KEY.fullmatch(config.lines[at]):

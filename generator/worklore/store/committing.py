@@ -56,8 +56,8 @@ def _commit(top: Path, path: str, message: str) -> None:
     _when_unlocked(top, "add", "--", path)
     try:
         # Hooks inherit the pathspec mode, and theirs are often patterns.
-        only = ("--only", "--", f":(literal){path}")
-        _when_unlocked(top, "--no-literal-pathspecs", "commit", "--quiet", "-m", message, *only)
+        commit = ("--no-literal-pathspecs", "commit", "--quiet", "--file=-", "--only")
+        _when_unlocked(top, *commit, "--", f":(literal){path}", stdin=message)
     except GitError as error:
         if not was_staged:
             with suppress(GitError):
@@ -65,12 +65,12 @@ def _commit(top: Path, path: str, message: str) -> None:
         raise GitError(f"git, or one of its hooks, refused: {error}") from None
 
 
-def _when_unlocked(top: Path, *arguments: str) -> str:
+def _when_unlocked(top: Path, *arguments: str, stdin: str = "") -> str:
     """An editor or a shell prompt often holds git's index for a moment."""
     deadline = time.monotonic() + _INDEX_LOCK_SECONDS
     while True:
         try:
-            return run_git(top, *arguments)
+            return run_git(top, *arguments, stdin=stdin)
         except GitError as error:
             if "index.lock" not in str(error) or time.monotonic() > deadline:
                 raise
