@@ -17,12 +17,12 @@ def wiki(project):
     return project
 
 
-def test_list_puts_the_skeleton_first(wiki):
+def test_list_gives_every_page_by_slug(wiki):
     pages = wiki.json("wiki", "list")
     assert [(page["slug"], page["status"]) for page in pages[:3]] == [
-        ("overview", None),
         ("conflict-days", "open"),
         ("open-question-why", "open"),
+        ("overview", None),
     ]
     assert len(wiki.run("wiki", "list").stdout.splitlines()) == len(pages) == 5
 

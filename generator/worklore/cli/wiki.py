@@ -30,10 +30,10 @@ def command() -> None:
 @root_option
 def list_(as_json: bool) -> None:
     """List the wiki's pages."""
-    from worklore.cli.tables import columns, readable_workspace
-    from worklore.recall.wiki_pages import page_listing
+    from worklore.cli.tables import columns
+    from worklore.recall import list_wiki_pages
 
-    pages = page_listing(readable_workspace())
+    pages = list_wiki_pages(current_root(), warn=warn)
     if as_json:
         print_json(pages)
     elif pages:
@@ -49,7 +49,7 @@ def list_(as_json: bool) -> None:
 def read(slug: str, as_json: bool) -> None:
     """Print one page, and the pages that link to it."""
     from worklore.cli.tables import readable_workspace
-    from worklore.recall.wiki_pages import page_details, page_text
+    from worklore.recall.wiki_details import page_details, page_text
 
     page = page_details(readable_workspace(), slug)
     if as_json:

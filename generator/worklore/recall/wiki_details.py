@@ -1,4 +1,4 @@
-"""The wiki's pages as plain data, with what is projected from the other pages."""
+"""One wiki page with what only the whole workspace can tell: lists, backlinks, stale claims."""
 
 from dataclasses import replace
 from difflib import get_close_matches
@@ -22,13 +22,6 @@ _LISTED_KINDS = {
 }
 
 
-def page_listing(workspace: Workspace) -> list[dict[str, Any]]:
-    """The pages that have a file: skeleton pages first, then the others by slug."""
-    first = [slug for slug in SKELETON_SLUGS if slug in workspace.pages]
-    slugs = dict.fromkeys([*first, *sorted(workspace.pages)])
-    return [_row(workspace.pages[slug]) for slug in slugs]
-
-
 def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
     """Raises WorkloreError if no such page can be read."""
     page = _find(workspace, slug)
@@ -36,7 +29,7 @@ def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
     stale = [claim for claim in review_page(workspace, page) if claim.stale]
     return _row(page) | {
         "text": page.body.text,
-        "listed": [row for row in page_listing(workspace) if row["kind"] in kinds],
+        "listed": [_row(p) for _, p in sorted(workspace.pages.items()) if p.fields.kind in kinds],
         "backlinks": _backlinks(workspace, page),
         "stale_claims": [{"line": claim.line, "text": claim.text} for claim in stale],
     }
