@@ -44,6 +44,13 @@ def test_the_example_is_valid(schema, pattern):
         Draft202012Validator(schema()).validate(fields_of(file))
 
 
+def test_the_manual_has_a_valid_example_and_every_field():
+    page = (SITE / "docs/record-format.md").read_text("utf-8")
+    fields, _ = read_front_matter(page.partition("```markdown\n")[2], "example")
+    Draft202012Validator(record_schema()).validate(fields)
+    assert [name for name in Record.model_fields if f"`{name}`" not in page] == []
+
+
 def test_what_worklore_writes_is_valid(repo):
     repo.journal(journal_block(1, "Dated"), journal_block(2, "Undated", date="soon"))
     repo.run("migrate")

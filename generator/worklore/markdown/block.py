@@ -91,7 +91,8 @@ class _BlockReader:
 
     def __init__(self, block: Block, source: Part, lines: list[str]) -> None:
         self.block, self.source, self.lines = block, source, lines
-        self.fenced = fenced_lines(lines)
+        has_code = "```" in source.text or "~~~" in source.text
+        self.fenced = fenced_lines(lines) if has_code else set()
 
     def read(self) -> None:
         starts = [

@@ -99,7 +99,7 @@ def fenced_lines(lines: list[str]) -> set[int]:
     for index, line in enumerate(lines):
         if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
             events.append(_Fence(index, match[1], match[2].strip()))
-        elif session_heading(line):
+        elif line.startswith("##") and session_heading(line):
             events.append(index)
     closers = {e.marker: at for at, e in enumerate(events) if isinstance(e, _Fence) and not e.info}
     fenced: set[int] = set()

@@ -101,7 +101,7 @@ def _remove_drafts(root: Root, before: float) -> None:
 
 
 def _already_migrated(workspace: Workspace) -> int:
-    records = (each.record for each in workspace.sessions if "/sessions/" in each.path)
+    records = (each.record for each in workspace.sessions if not JOURNAL.search(each.path))
     return sum(1 for record in records if record.origin and not record.supersedes)
 
 
