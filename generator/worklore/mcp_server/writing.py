@@ -41,6 +41,9 @@ class WritingTools:
         issues: list[str | int] | None = None,
         keywords: Texts = None,
         status: str | None = None,
+        paths: Annotated[Texts, Field(description="Files changed but not committed.")] = None,
+        branch: Annotated[str | None, Field(description="Default: the current one.")] = None,
+        package: str | None = None,
         supersedes: Supersedes = None,
         checkpoint: Checkpoint = False,
         developer: Developer = None,
@@ -54,6 +57,7 @@ class WritingTools:
         fields: dict[str, Any] = {"title": title, "summary": summary, "body": body}
         fields |= {"changes": changes, "tests": tests, "next_steps": next_steps, "commits": commits}
         fields |= {"task": task, "issues": issues, "keywords": keywords, "status": status}
+        fields |= {"paths": paths, "branch": branch, "package": package}
         fields |= {"supersedes": supersedes, "checkpoint": checkpoint, "developer": developer}
         return _record(root_in(self._root, worktree), fields, idempotency_key)
 

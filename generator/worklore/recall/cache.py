@@ -25,7 +25,7 @@ FILE_NAME = "recall.sqlite"
 # Another process may be building the cache of a very large workspace.
 _PATIENCE_SECONDS = 300
 _LAYERS = ("model", "markdown", "store", "checks", "recall")
-_DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError)
+_DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError, LookupError)
 _UNWRITABLE = {
     sqlite3.SQLITE_READONLY,
     sqlite3.SQLITE_CANTOPEN,

@@ -17,6 +17,7 @@ from worklore.store.task_links import task_branch, task_commits
 
 TAGS = ("task", "decides", "pathless-commit", "alias", "active", "commit", "path", "issue")
 _OPENING_CHARS = 10_000
+_LARGEST_INTEGER = 2**63 - 1
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -26,8 +27,9 @@ def columns(item: Item) -> dict[str, Any]:
     row |= {"id": item.id, "kind": item.kind, "citable": item.citable, "title": item.title}
     row |= {"path": item.path, "url": item.url, "position": 0}
     if isinstance(item, Session):
+        position = max(-_LARGEST_INTEGER, min(item.order[1], _LARGEST_INTEGER))
         row |= {"developer": item.developer, "date": item.date, "status": item.record.status}
-        row |= {"branch": item.record.branch, "time": item.order[0], "position": item.order[1]}
+        row |= {"branch": item.record.branch, "time": item.order[0], "position": position}
     elif isinstance(item, Task):
         date = item.date if _DATE.fullmatch(item.date or "") else None
         row |= {"developer": item.developer, "date": date, "status": item.fields.status or None}
