@@ -17,7 +17,13 @@ WITHOUT_EXTRA = (
 def test_status_reports_the_backlog_with_no_request(maintainer, endpoint):
     found = maintainer.json("status")
     assert (found["readiness"], found["automatic"]) == ("ready", True)
-    assert found["sources"] == dict(pending=1, maintaining=0, maintained=0, stale=0, failed=0)
+    assert found["sources"] == {
+        "pending": 1,
+        "maintaining": 0,
+        "maintained": 0,
+        "stale": 0,
+        "failed": 0,
+    }
     assert maintainer.run("status").stdout == "ready\nSources: 1 pending\nAutomatic runs: on\n"
     assert endpoint.requests == []
 
