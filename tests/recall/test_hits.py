@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -105,3 +106,20 @@ def test_limits_on_the_query(project):
         ids(project, "x" * 1001)
     with pytest.raises(WorkloreError, match="empty"):
         ids(project, " ")
+
+
+def test_chinese_queries_and_folders_under_an_ascii_locale(project):
+    project.record("s-1", "测试", developer="林")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    [hit] = project.json("search", "测", env=ascii_only)
+    assert (hit["snippet"], hit["path"]) == ("测试", ".worklore/workspace/林/sessions/s-1.md")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_name_that_is_not_utf8_hides_nothing_else(project):
+    project.write("sources/caf\udce9.md", "otter")
+    project.write("sources/café.md", "otter")
+    assert ids(project, "otter") == ["café"]
+    assert [(each.code, each.path) for each in project.check()] == [
+        ("ignored-file", ".worklore/sources/caf?.md")
+    ]

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -70,6 +71,9 @@ def warn(message: str) -> None:
 
 def run(command: click.Command, name: str) -> None:
     """Runs a top-level command as a program."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys.orig_argv:
+        # Python has garbled any Chinese in the arguments, and would in file names.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -44,7 +44,7 @@ class Scan:
         for found in glob.iglob(pattern, root_dir=repository, recursive=True):  # noqa: PTH207
             path = found.replace(os.sep, "/")
             wanted = path.lower().endswith(INCLUDED_SUFFIXES) and path not in self.files
-            if wanted and not (repository / path).is_dir():
+            if wanted and self._is_nameable(path) and not (repository / path).is_dir():
                 self._visit(str(repository / path), path, self.included, ())
 
     def _visit(self, full: str, path: str, into: dict[str, Stamp], above: tuple[str, ...]) -> None:
@@ -78,6 +78,8 @@ class Scan:
         files = self.files
         for entry in entries:
             child = f"{path}/{entry.name}"
+            if not entry.name.isascii() and not self._is_nameable(child):
+                continue
             if entry.is_file(follow_symlinks=False):
                 try:
                     s = entry.stat()
@@ -88,6 +90,14 @@ class Scan:
                 self._visit(entry.path, child, files, (*above, full))
             elif entry.is_dir():
                 self._walk(entry.path, child, above)
+
+    def _is_nameable(self, path: str) -> bool:
+        """A name that is not UTF-8 could be no id, URL or line of output."""
+        shown = path.encode(errors="replace").decode()
+        if shown != path:
+            what = "This name is not UTF-8, so the file is not read."
+            self._report("ignored-file", shown, what, "Rename it.")
+        return shown == path
 
     def _report(self, code: str, path: str, what: str, remedy: str) -> None:
         self.diagnostics.append(problem(code, path, 1, what, remedy))
