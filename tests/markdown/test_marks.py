@@ -52,6 +52,7 @@ def test_wikilinks(text, parts):
         "```sh\nif [[ $# -gt 0 ]]; then\n```",
         "    [src: x] [[y]]",
         "\\[src: x]",
+        "&lt;&#xFDD0;0&gt;",
         "[[1]](https://example.com)",
     ],
 )

@@ -4,7 +4,14 @@ import json
 
 import pytest
 
-from worklore.markdown.masking import Secret, find_secrets, mask, mask_secrets, mask_value
+from worklore.markdown.masking import (
+    SECRET_KINDS,
+    Secret,
+    find_secrets,
+    mask,
+    mask_secrets,
+    mask_value,
+)
 
 TAIL = "a1B2" * 12
 PEM = f"-----BEGIN RSA {'PRIVATE'} KEY-----\n{TAIL}\n{TAIL}\nAb==\n-----END RSA PRIVATE KEY-----"
@@ -36,6 +43,10 @@ each_secret = pytest.mark.parametrize(
 )
 
 
+def test_every_kind_has_an_example():
+    assert {each[0] for each in SECRETS} == set(SECRET_KINDS)
+
+
 @each_secret
 def test_each_kind_is_masked_once_and_lines_stay(kind, before, secret, after):
     text = f"First\n密钥是{before}{secret}{after}，好\nLast"
@@ -59,8 +70,9 @@ def test_a_key_spelt_with_escapes_is_masked_once_decoded():
     assert mask_value(json.loads(encoded), encoded) == {"[masked-github-token]": "/home/[user]/x"}
 
 
-def test_a_key_after_escaped_chinese_is_masked():
-    assert "a1B2" not in mask(json.dumps(f"密钥ghp_{TAIL}"))
+@pytest.mark.parametrize("before", ["\\u94a5", "token%3D", "\x1b[32m", "TOKEN_"])
+def test_a_key_after_an_escape_is_masked(before):
+    assert mask(f"{before}ghp_{TAIL}") == f"{before}[masked-github-token]"
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,17 @@ def test_the_json_form_holds_its_notes_under_body(project):
     assert project.read().sessions[0].body.text == "A\nB"
 
 
+@pytest.mark.parametrize("suffix", [".MD", ".JSON"])
+def test_the_case_of_the_extension_does_not_matter(project, suffix):
+    project.write(NAME.replace(".md", suffix), CLEAN if suffix == ".MD" else json.dumps(FIELDS))
+    assert list(project.read().sources) == ["s-1"]
+
+
+def test_a_developer_is_one_person_however_the_name_was_saved(project):
+    project.write(NAME, front_matter(FIELDS | {"developer": " Zoe\u0308 "}))
+    assert project.read().sessions[0].developer == "Zo\u00eb"
+
+
 def test_yaml_values_stay_as_typed(project):
     project.write(NAME, YAML.format("title: no\nbranch: 1.10\ncommits: [0123456, 1234e56]"))
     record = project.read().sessions[0].record
@@ -55,12 +66,16 @@ def test_unknown_keys_are_kept(project):
     ("content", "code", "line", "cause"),
     [
         (YAML.format("title: A: B"), "bad-front-matter", 6, "double quotes"),
+        (YAML.format('title: "\u2028\u2028" x'), "bad-front-matter", 6, "not valid YAML"),
+        (YAML.format("title: \0"), "bad-front-matter", 6, "control character"),
         (YAML.format("title: A\ntitle: B"), "bad-front-matter", 7, "`title` appears twice"),
         (YAML.format("title: &a A\nb: *a"), "bad-front-matter", 1, "aliases"),
         (CLEAN.replace('02"', '02",'), "bad-front-matter", 7, "trailing comma"),
         (CLEAN.replace('"ana"', "“ana”"), "bad-front-matter", 5, "straight double quotes"),
         (CLEAN.replace('"title"', '"id"'), "bad-front-matter", 6, "`id` appears twice"),
         (CLEAN.replace("😀", "\\ud83d"), "bad-front-matter", 1, "half of a pair"),
+        (CLEAN.replace(' "ana"', '\u00a0"ana"'), "bad-front-matter", 5, "no-break"),
+        (CLEAN.replace('"ana",', '"ana", // me'), "bad-front-matter", 5, "the comment"),
         ("\n---\n{}\n", "bad-front-matter", 2, "never ends"),
         ("---\n[1]\n---\n", "bad-front-matter", 2, "not an object"),
         ("Notes", "bad-front-matter", 1, "no front matter"),

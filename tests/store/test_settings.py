@@ -17,6 +17,8 @@ def test_settings_as_windows_saves_them(project):
         ('title = "A"\npublish.exclud = []', 2, "`publish.exclud` is not a"),
         ('title = "A"\n[source]\ninclude = []', 2, "`source` is not a known key"),
         ('title = "A"\n[publish]\ntitle = "B"', 3, "`publish.title` is not a"),
+        ('title =\u3000"A"', 1, "full-width space"),
+        ('```toml\ntitle = "A"\n```', 1, "code fence"),
         ('[sources]\ninclude = "docs/*.md"', 2, "should be a list"),
         ('[sources]\ninclude = ["../*.md"]', 2, "relative to the repository"),
         ('title = "A"\nsources = ["docs"]', 2, "should hold keys"),

@@ -29,6 +29,17 @@ def test_a_bom_and_values_of_any_shape_are_read(project):
     assert project.check() == []
 
 
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [("2026-01-02T09:00Z", "2026-01-02"), ("2026/1/2", "2026-01-02"), ("01/02/2026", None)],
+)
+def test_a_date_is_used_only_when_it_is_certain(project, written, date):
+    project.task("a", createdAt=written, status=" Completed ")
+    [task] = project.read().tasks
+    assert (task.date, task.active) == (date, False)
+    assert [(each.severity, each.line) for each in project.check()] == [("note", 4)] * (not date)
+
+
 def test_tasks_that_share_a_name_or_lie_inside_another_are_all_shown(project):
     project.task("a", id="same", createdAt="2026-03-01")
     project.task("archive/2026-01/a", id="same", createdAt="2026-01-01")

@@ -85,6 +85,7 @@ _SECRET_RULES = (
         r"(?P<hide>[^\s/@\"<>$*{\[%][^\s/@\"<>]{3,200}+)@(?=[\w\[])",
     ),
 )
+SECRET_KINDS = tuple(rule.kind for rule in _SECRET_RULES)
 _HOME_RULE = _rule(
     "user",
     "home/|Users/|Users\\|users\\|home\\",
@@ -96,8 +97,10 @@ _RULES = (*_SECRET_RULES, _HOME_RULE)
 _EXAMPLE_PASSWORD = re.compile(
     r"(?i)(?:my|your)?[_-]?(?:pass(?:w(?:or)?d)?|secret|token)|x+|\.+|redacted|masked|changeme"
 )
-# `task-…` holds `sk-…`. An escape such as `\n` before a key is not part of a word.
-_INSIDE_WORD = re.compile(r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!\\u....)(?<!%[0-9A-F]{2})[A-Za-z]")
+# `task-…` holds `sk-…`. An escape such as `\n`, `%20` or a colour code is not part of a word.
+_INSIDE_WORD = re.compile(
+    r"(?<=[A-Za-z0-9])(?<!\\[nrt])(?<!\\u....)(?<!%[0-9A-F]{2})(?<![\d\[]m)[A-Za-z]"
+)
 
 
 def mask(text: str) -> str:
@@ -120,7 +123,7 @@ def mask_value(value: T, encoded: str | None = None, *, secrets_only: bool = Fal
 
 def find_secrets(text: str) -> list[Secret]:
     """Where `text` holds secrets, without the secrets themselves."""
-    found = []
+    found: list[Secret] = []
     for rule in _hinted(text, _SECRET_RULES):
         line, counted, earlier = 1, 0, len(found)
         for match in _matches(text, rule):

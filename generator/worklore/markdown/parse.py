@@ -19,6 +19,7 @@ MARK_TOKEN = re.compile(rf"&lt;{_MARK}(\d+)&gt;")
 TAG = re.compile(r"<[^>]*>")
 
 _RESERVED = re.compile(f"[{_MARK}{_ANGLE}{_FILLER}]")
+_RESERVED_ENTITY = re.compile(r"&#(?:x0*+fdd[0-2]|0*+6497[6-8]);", re.IGNORECASE)
 _CONTAINER = r"(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t]))"
 # comrak would print a block that starts with a tag as bare text, with no Markdown read in it.
 _HTML_BLOCK = re.compile(
@@ -75,6 +76,8 @@ def parse(text: str, *, positions: bool = False) -> Parsed:
     marks: list[Mark] = []
     if not text.isascii():
         text = _RESERVED.sub("\ufffd", text)
+    if "&#" in text:
+        text = _RESERVED_ENTITY.sub("\ufffd", text)
     if "<" in text:
         text = _HTML_BLOCK.sub(rf"\1{_ANGLE}", text)
     if "[" in text:

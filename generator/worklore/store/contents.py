@@ -19,7 +19,7 @@ from worklore.store.root import Root
 from worklore.store.tasks import read_task
 from worklore.store.wiki import read_page
 
-_RECORD = re.compile(r"workspace/[^/]+/sessions/.+\.(?:md|json)")
+_RECORD = re.compile(r"workspace/[^/]+/sessions/.+\.(?i:md|json)")
 _RUN = re.compile(r"wiki/runs/[^/]+\.json")
 JOURNAL = re.compile(r"workspace/([^/]+)/journal-(\d{1,9})\.md")
 _INDEX = re.compile(r"workspace/(?:[^/]+/)?index\.md")

@@ -11,6 +11,7 @@ from frontmatter.default_handlers import YAMLHandler
 from worklore.diagnostics import InvalidFileError, problem
 from worklore.model.limits import MAX_NESTING, MAX_YAML_CHARS
 from worklore.model.text import Part, shorten
+from worklore.store.validation import syntax_remedy
 
 _OPENING = re.compile(r"\s*+---[ \t]*+\n")
 _TOO_DEEP = f"Values are nested more than {MAX_NESTING} deep"
@@ -81,6 +82,8 @@ def read_front_matter(text: str, path: str) -> tuple[dict[str, Any], Part]:
 
 def read_json_object(text: str, path: str) -> dict[str, Any]:
     """The object, not masked. Raises InvalidFileError."""
+    if not text.strip():
+        _refuse(path, 1, "This file is empty.", "Restore it from git, or remove it.")
     return _read_object(text, path, 1, json_only=True)
 
 
@@ -102,12 +105,14 @@ def _read_object(text: str, path: str, line: int, *, json_only: bool) -> dict[st
             _refuse(path, line + before.count("\n"), "JSON allows no trailing comma.", "Remove it.")
         what = f"This is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
         remedy = "Use straight double quotes, commas between items, and `\\\\` for a backslash."
-        _refuse(path, line + error.lineno - 1, what, remedy)
+        _refuse(path, line + error.lineno - 1, what, syntax_remedy(text[error.pos :], remedy))
     except yaml.YAMLError as error:
+        # YAML's own line numbers count U+2028 and its like as line ends.
         mark = getattr(error, "problem_mark", None)
+        offset = mark.index if mark else getattr(error, "position", 0)
         what = f"This is not valid YAML: {getattr(error, 'problem', 'a control character')}."
         remedy = "Indent with spaces, and put a value that holds `: ` or `#` in double quotes."
-        _refuse(path, line + (mark.line if mark else 0), what, remedy)
+        _refuse(path, line + text.count("\n", 0, offset), what, remedy)
     except UnicodeError:
         _refuse(path, line, "A `\\u` escape is half of a pair.", "Type the character itself.")
     except _RepeatedKeyError as error:

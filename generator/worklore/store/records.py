@@ -3,7 +3,7 @@
 from worklore.diagnostics import InvalidFileError, problem
 from worklore.markdown.block import read_block
 from worklore.markdown.masking import mask, mask_value
-from worklore.model.ids import digest
+from worklore.model.ids import digest, normal
 from worklore.model.record import Record
 from worklore.model.run import Run
 from worklore.model.session import Session
@@ -15,7 +15,7 @@ from worklore.store.validation import validate
 def read_record(raw: str, path: str) -> Session:
     """Raises InvalidFileError."""
     file = Part(path, 1, mask(raw), "file")
-    if path.endswith(".json"):
+    if path.lower().endswith(".json"):
         fields = mask_value(read_json_object(raw, path), raw)
         body = _json_body(fields.pop("body", None), file)
     else:
@@ -24,6 +24,9 @@ def read_record(raw: str, path: str) -> Session:
         if file.text != raw:
             body = body._replace(text=mask(body.text))
     record = validate(Record, fields, file, "invalid-record")
+    # One person stays one, however an editor or macOS spelt the name.
+    if (developer := normal(record.developer.strip())) != record.developer:
+        record.developer = developer
     origin = record.origin
     block = read_block(body) if origin else None
     return Session(

@@ -8,7 +8,7 @@ from worklore.model.settings import Settings
 from worklore.model.text import Part
 from worklore.store.files import read_text
 from worklore.store.root import SETTINGS_NAME, Root
-from worklore.store.validation import validate
+from worklore.store.validation import syntax_remedy, validate
 
 
 def read_settings(root: Root) -> Settings:
@@ -21,9 +21,11 @@ def read_settings(root: Root) -> Settings:
     try:
         fields = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        at = re.search(r"at line (\d+)", str(error))
+        at = re.search(r"at line (\d+), column (\d+)", str(error))
         line = int(at[1]) if at else text.count("\n") + 1
         what = f"This is not valid TOML: {error}."
         remedy = "Put text in straight quotes, and write paths with forward slashes."
+        if at:
+            remedy = syntax_remedy(text.split("\n")[line - 1][int(at[2]) - 1 :], remedy)
         raise InvalidFileError(problem("bad-settings", path, line, what, remedy)) from None
     return validate(Settings, fields, Part(path, 1, text, "file"), "bad-settings")

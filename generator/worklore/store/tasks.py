@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from worklore.diagnostics import Diagnostic, InvalidFileError, problem
+from worklore.markdown.journal import valid_date
 from worklore.markdown.masking import mask, mask_value
 from worklore.model.ids import digest, normal
 from worklore.model.task import FinishSummary, Task, TaskFields
@@ -48,6 +49,10 @@ def read_task(
     documents = [read_markdown(texts[n], f"{folder}/{n}") for n in names if is_markdown(n)]
     if not notes:
         notes += _gaps(folder, fields, has_file="task.json" in texts)
+    notes += _settle_dates(
+        fields, Part(f"{folder}/task.json", 1, texts.get("task.json", ""), "file")
+    )
+    fields.status = fields.status.strip()
     name = normal(folder.rpartition("/")[2])
     first_heading = documents[0][0] if documents else None
     task = Task(
@@ -63,6 +68,21 @@ def read_task(
         documents=tuple(body for _, body in documents),
     )
     return task, notes
+
+
+def _settle_dates(fields: TaskFields, file: Part) -> list[Diagnostic]:
+    """Spells year-first dates as ISO does. `01/02/2026` could be two days, so it stays unknown."""
+    notes = []
+    for attribute, key in (("created_at", "createdAt"), ("completed_at", "completedAt")):
+        written = getattr(fields, attribute)
+        day = valid_date(written) if written else ""
+        if day is None:
+            what = f"`{key}` is not a date that starts with the year, so it is not used."
+            line = file.line_of_key(key)
+            notes.append(problem("task-incomplete", file.path, line, what, "Write YYYY-MM-DD."))
+        if day is None or not written.startswith(day):
+            setattr(fields, attribute, day or "")
+    return notes
 
 
 def _reading_order(name: str) -> tuple[int, bool, str]:

@@ -50,6 +50,17 @@ def explain(error: ErrorDetails) -> tuple[str, str]:
     return f"{name} {message}.", "Correct the value."
 
 
+def syntax_remedy(rest: str, otherwise: str) -> str:
+    """Names what a JSON or TOML parser stopped at, which `rest` starts with."""
+    if rest.startswith("```"):
+        return "Remove the code fence."
+    if rest.startswith(("//", "/*", "#")):
+        return "Remove the comment."
+    if rest[:1].isspace() and not rest[0].isascii():
+        return "Replace the no-break or full-width space there with a plain one."
+    return otherwise
+
+
 def _line(file: Part, error: ErrorDetails) -> int:
     keys = [re.escape(step) for step in error["loc"] if isinstance(step, str)]
     if not keys:
