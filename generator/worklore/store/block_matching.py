@@ -74,7 +74,7 @@ class _Matching:
 
     def _match_text(self, records: list[_Migrated]) -> None:
         """Text comes before ids, which twins may have swapped in a merge."""
-        by_text = defaultdict(list)
+        by_text: dict[Hashable, list[_Migrated]] = defaultdict(list)
         for each in records:
             by_text[each.session.developer, each.origin.digest, each.origin.position].append(each)
             by_text[each.session.developer, each.origin.digest, None].append(each)
