@@ -80,12 +80,15 @@ def _answer(
     warn: Warn,
 ) -> T:
     db.row_factory = sqlite3.Row
+    # Large pages make the substring scan quicker. This takes effect only in a new file.
+    db.execute("PRAGMA page_size = 16384")
     db.execute("BEGIN")
     state = read_state(db)
     if not _is_current(root, state, version):
         from worklore.recall.refresh import refresh
 
         db.execute("COMMIT")
+        db.execute("PRAGMA cache_size = -32000")
         db.execute("BEGIN IMMEDIATE")
         # Another process may have done the work while this one waited for the lock.
         latest = read_state(db)

@@ -66,7 +66,7 @@ def _ranked(
     scorer = Scorer(db, query, fragments=True)
     scores = scorer.scores(scorer.matches)
     complete = _with_all_terms(db, query, scorer)
-    verbatim = holding(db, [query.text], complete)
+    verbatim = scorer.literal.get(query.text) or holding(db, [query.text], complete)
     favoured = complete
     if query.is_question:
         # Any long page has all the words of a question somewhere, which says nothing about it.
@@ -97,7 +97,7 @@ def _with_all_terms(db: sqlite3.Connection, query: Query, scorer: Scorer) -> set
     for chunk in sorted(query.chunks, key=lambda chunk: (chunk not in forms, -len(chunk))):
         known = forms.get(chunk, {}).keys()
         if keys is None:
-            keys = set(known) if chunk in scorer.scanned else holding(db, [chunk]) | known
+            keys = set(known) if chunk in scorer.literal else holding(db, [chunk]) | known
         else:
             keys = (keys & known) | holding(db, [chunk], keys - known)
     return keys or set()

@@ -40,8 +40,8 @@ class Scorer:
     def __init__(self, db: sqlite3.Connection, query: Query, *, fragments: bool) -> None:
         self._fragments = fragments and len(query.terms) <= _FEW_TERMS
         self._terms = query.terms
-        # The terms that were looked for inside words too.
-        self.scanned: set[str] = set()
+        # The workspace's rows that hold a term as typed, for the terms that were scanned for.
+        self.literal: dict[str, set[int]] = {}
         self.matches = self.match(db)
         total = _row_count(db)
         self._rarity = {
@@ -82,8 +82,9 @@ class Scorer:
         is_fragment = self._fragments or (not worded and len(term.text) >= _SHORTEST_FRAGMENT)
         if is_word and not is_fragment:
             return worded
-        self.scanned.add(term.text)
-        literal = {key: worded.get(key, _INSIDE_A_WORD) for key in holding(db, [term.text])}
+        keys = holding(db, [term.text])
+        self.literal.setdefault(term.text, keys)
+        literal = {key: worded.get(key, _INSIDE_A_WORD) for key in keys}
         return literal | worded if is_word else literal
 
 

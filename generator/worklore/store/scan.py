@@ -15,6 +15,7 @@ Stamp = tuple[int, int, int, int]
 INCLUDED_SUFFIXES = (".md", ".markdown", ".txt", ".rst", ".adoc")
 _COARSEST_TICK_NS = 2_000_000_000
 _FINE_TICK_NS = 50_000_000
+_HAS_DESCRIPTORS = os.scandir in os.supports_fd
 
 
 class Scan:
@@ -68,28 +69,41 @@ class Scan:
 
     def _walk(self, full: str, path: str, above: tuple[str, ...]) -> None:
         try:
-            with os.scandir(full) as listing:
-                entries = [entry for entry in listing if entry.name[0] != "."]
+            # Given a descriptor, each stat looks up one name, not a whole path.
+            folder = os.open(full, os.O_RDONLY) if _HAS_DESCRIPTORS else full
+            try:
+                others = self._stamp_files(folder, path)
+            finally:
+                if isinstance(folder, int):
+                    os.close(folder)
         except FileNotFoundError:
             return
         except OSError as error:
             self._report("unreadable-file", path, f"{error.strerror}.", "Check its permissions.")
             return
-        files = self.files
-        for entry in entries:
-            child = f"{path}/{entry.name}"
-            if not entry.name.isascii() and not self._is_nameable(child):
-                continue
-            if entry.is_file(follow_symlinks=False):
-                try:
-                    s = entry.stat()
-                except OSError:
-                    continue  # Deleted since the listing, as during a checkout.
-                files[child] = (s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino)
-            elif entry.is_symlink():
-                self._visit(entry.path, child, files, (*above, full))
-            elif entry.is_dir():
-                self._walk(entry.path, child, above)
+        for name, is_link in others:
+            if is_link:
+                self._visit(f"{full}{os.sep}{name}", f"{path}/{name}", self.files, (*above, full))
+            else:
+                self._walk(f"{full}{os.sep}{name}", f"{path}/{name}", above)
+
+    def _stamp_files(self, folder: int | str, path: str) -> list[tuple[str, bool]]:
+        """Returns the names of the folders and links, each with whether it is a link."""
+        files, others = self.files, []
+        with os.scandir(folder) as listing:
+            for entry in listing:
+                name = entry.name
+                if name[0] == "." or not (name.isascii() or self._is_nameable(f"{path}/{name}")):
+                    continue
+                if entry.is_file(follow_symlinks=False):
+                    try:
+                        s = entry.stat()
+                    except OSError:
+                        continue  # Deleted since the listing, as during a checkout.
+                    files[f"{path}/{name}"] = (s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino)
+                elif entry.is_symlink() or entry.is_dir():
+                    others.append((name, entry.is_symlink()))
+        return others
 
     def _is_nameable(self, path: str) -> bool:
         """A name that is not UTF-8 could be no id, URL or line of output."""
