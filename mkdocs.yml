@@ -1,5 +1,7 @@
 site_name: Worklore
-site_description: Conflict-free session records and a cited wiki, for teams that work with coding agents.
+site_description: >-
+  Worklore's manual, beside a made-up example. Every session, task and wiki page here is invented.
+copyright: The sessions, tasks and wiki on this site are made up.
 docs_dir: site_src/docs
 theme:
   name: worklore

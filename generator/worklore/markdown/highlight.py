@@ -37,7 +37,7 @@ def _lexer(language: str) -> Lexer | None:
 
 @cache
 def _class_name(token: _TokenType) -> str:
-    if token in Text or token in Punctuation or token is Name or token is Error:
+    if token in (Name, Error) or {Text, Punctuation} & set(token.split()):
         return ""
     known = next(kind for kind in reversed(token.split()) if kind in STANDARD_TYPES)
     return STANDARD_TYPES[known]

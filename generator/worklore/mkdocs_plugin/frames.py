@@ -86,7 +86,7 @@ class Frames:
                 file.parent.rmdir()
 
     def html(self, section: str, has_contents: bool) -> str:
-        link = f'href="{ROOT}{section}" class="md-nav__link'
+        link = f'href="{ROOT}{section or "."}" class="md-nav__link'
         active = f'aria-current="true" {link} md-nav__link--active'
         return self._html[has_contents].replace(link, active)
 

@@ -87,7 +87,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
         with _as_plugin_error():
             setup.add_assets(files, config, self.site, previewing=self._serving)
         for file in files:
-            if file.inclusion.is_included():
+            if file.inclusion.is_included():  # type: ignore[no-untyped-call]
                 self._handwritten.add_file(file.dest_uri)
         for placeholder in frames.placeholders(config):
             files.append(placeholder)

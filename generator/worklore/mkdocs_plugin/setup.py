@@ -26,6 +26,7 @@ def host_for(config: MkDocsConfig, settings: Settings, *, search: bool) -> Host:
     has_home = any(Path(config.docs_dir, name).is_file() for name in ("index.md", "README.md"))
     return Host(
         name=mask(config.site_name),
+        description=config.site_description,
         url=config.site_url or None,
         repo_url=config.repo_url,
         language=settings.language or theme_language,

@@ -25,14 +25,14 @@ Route = tuple[str, Callable[[], Page]]
 class Pager(NamedTuple):
     url: str
     number: int
-    count: int
+    last: int
     total: int
 
     @property
     def nearby(self) -> list[int]:
         """The first, the last, and those around this one."""
-        around = range(max(1, self.number - 2), min(self.count, self.number + 2) + 1)
-        return sorted({1, *around, self.count})
+        around = range(max(1, self.number - 2), min(self.last, self.number + 2) + 1)
+        return sorted({1, *around, self.last})
 
 
 def paged(

@@ -29,6 +29,7 @@ class Host:
     """What the program that hosts the site knows about it. `url` ends with a slash, if known."""
 
     name: str
+    description: str | None = None
     url: str | None = None
     repo_url: str | None = None
     language: Language = "en"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from worklore.model import urls
 from worklore.model.session import Session
@@ -37,7 +38,7 @@ def routes(site: Site) -> Iterator[Route]:
     for path, node in tree.items():
         title = path or site.templates.translate("Files")
         above = [tree[folder] for folder in _lineage(path)[:-1]]
-        values = {"node": node, "above": above, "rows": rows}
+        values: dict[str, Any] = {"node": node, "above": above, "rows": rows}
         if node.children or not path:
             children = sorted(node.children, key=lambda child: (not child.children, child.path))
             latest = node.items[:_LATEST_IN_FOLDER]
