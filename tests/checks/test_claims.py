@@ -41,6 +41,7 @@ def test_what_asserts_nothing_needs_no_citation(project, body):
         ("Refunds take 30 days:\n\n- First [src: a]", [1]),
         ("- Cited [src: a]\n  - Nested is not\n- Nor this", [2, 3]),
         ("| A | B |\n|---|---|\n| Cited | [src: a] |\n| Not | cited |", [4]),
+        ("- Cited [src: a]\n  ```\n  x\n  ```\n  This is not\n- Cited [src: a]", [5]),
         ("> Quoted words", [1]),
         ("<div>Refunds take a month.</div>", [1]),
         ("Only in code `[src: a]`.", [1]),

@@ -43,6 +43,13 @@ def test_a_fault_in_the_body(project, claim, code):
     assert found(project) == [(code, "rule-a.md", claim)]
 
 
+@pytest.mark.parametrize("before", ["> [!NOTE] ", "- Run [src: policy]\n  ```\n  x\n  ```\n  "])
+def test_a_citation_outside_any_paragraph_is_checked_too(project, before):
+    project.page("rule-a", f"{before}Then [src: invented]", ["policy"])
+    [(code, _, line)] = found(project)
+    assert (code, line.endswith("[src: invented]")) == ("unknown-source", True)
+
+
 def test_a_source_that_changes_under_a_claim(project):
     project.page("rule-a", CLAIM, ["policy"])
     assert found(project) == []

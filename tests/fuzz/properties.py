@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from worklore.diagnostics import InvalidFileError
 from worklore.markdown.claims import find_claims
-from worklore.markdown.marks import find_marks
+from worklore.markdown.marks import Citation, find_marks
 from worklore.markdown.masking import find_secrets, mask
 from worklore.markdown.outline import headings, links, marks_outside_code
 from worklore.markdown.parse import parse
@@ -55,15 +55,17 @@ def front_matter(text):
 
 
 def citations(text):
-    """Marks and claims are where they say they are, and masking moves no line."""
+    """Each citation shown is in a claim, all are where they say, and masking moves no line."""
     last = text.count("\n") + 1
     for offset, mark in find_marks(text):
         assert text.startswith(mark.raw, offset)
         assert mark.line == text.count("\n", 0, offset) + 1
     parsed = parse(text, positions=True)
-    assert all(1 <= claim.line <= claim.end_line <= last for claim in find_claims(parsed))
+    claims = find_claims(parsed)
+    assert all(1 <= claim.line <= claim.end_line <= last for claim in claims)
     assert all(1 <= link.line <= last for link in links(parsed))
-    assert all(mark in parsed.marks for mark in marks_outside_code(parsed))
+    shown = [mark for mark in marks_outside_code(parsed) if isinstance(mark, Citation)]
+    assert shown == [citation for claim in claims for citation in claim.citations]
     anchors = [heading.anchor for heading in headings(parsed)]
     assert len(set(anchors)) == len(anchors)
     assert mask(text).count("\n") + 1 == last
@@ -91,5 +93,6 @@ PIECES = {
         *("[src: a", "[src:", '[src: a "b"]', "]", "[", "[[", "]]", "[[a]]", "“", "”", "|", "#"),
         *("`", "```", "\n- ", "\n> ", "\n# ", "\n|-|\n", "](", ")", "![", "[^a]", "[^a]: ", "<a>"),
         *("*", "www.a.b", "https://a:bcde@f", "，", "&#xFDD0;", "&lt;&#xFDD0;1&gt;", "\n===\n"),
+        *("\n  ", "\n  - ", "\n  # a\n  ", "\n  ```\n  ```\n  ", "\n  ***\n  ", "\n> [!NOTE] "),
     ],
 }

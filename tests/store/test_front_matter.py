@@ -68,6 +68,7 @@ def test_unknown_keys_are_kept(project):
         (YAML.format("title: A: B"), "bad-front-matter", 6, "double quotes"),
         (YAML.format('title: "\u2028\u2028" x'), "bad-front-matter", 6, "not valid YAML"),
         (YAML.format("title: \0"), "bad-front-matter", 6, "control character"),
+        (YAML.format('title: "\\U99999999"'), "bad-front-matter", 1, "no character"),
         (YAML.format("title: A\ntitle: B"), "bad-front-matter", 7, "`title` appears twice"),
         (YAML.format("title: &a A\nb: *a"), "bad-front-matter", 1, "aliases"),
         (CLEAN.replace('02"', '02",'), "bad-front-matter", 7, "trailing comma"),

@@ -1,7 +1,7 @@
 """Splits a wiki page into claims: paragraphs, list items and table rows."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from worklore.markdown.marks import Citation
@@ -34,46 +34,63 @@ class Claim(NamedTuple):
     asserts: bool
 
 
+class _Element(NamedTuple):
+    name: str
+    line: int
+    end_line: int
+
+
 @dataclass
 class _Block:
     tag: str
     line: int
     end_line: int
-    content: list[str] = field(default_factory=list)
+    content: str
     introduces: bool = False
 
 
 def find_claims(parsed: Parsed) -> list[Claim]:
     """`parsed` needs positions."""
-    claims = (_claim(block, parsed) for block in _blocks(parsed.html))
+    # An alert's title is a label such as "Note", unless its author cites something there.
+    blocks = (
+        b for b in _blocks(parsed.html) if b.tag != "alert-title" or MARK_TOKEN.search(b.content)
+    )
+    claims = (_claim(block, parsed) for block in blocks)
     return [claim for claim in claims if claim.text or claim.citations]
 
 
 def _blocks(html: str) -> list[_Block]:
+    """Each stretch of text between two block tags, so that no citation goes unchecked."""
     blocks: list[_Block] = []
-    current: _Block | None = None
-    in_table_head, end = False, 0
+    inside = [_Element("", 1, 1)]
+    line, end = 1, 0
     for tag in _BLOCK_TAG.finditer(html):
+        content, end = html[end : tag.start()].strip(), tag.end()
+        # A tight list item can go on after code or a heading, with no tag of its own.
+        if content and (name := inside[-1].name) != "pre":
+            last = inside[-1].end_line
+            blocks.append(_Block(name, min(line, last), last, content))
         closing, name, attributes = tag.groups()
-        if current:
-            current.content.append(html[end : tag.start()])
-        current, end = None, tag.end()
-        if name == "thead":
-            in_table_head = not closing
-        elif closing:
-            continue
-        elif name in ("ul", "ol", "table", "pre", "blockquote") and blocks:
-            blocks[-1].introduces = True
-        elif name[0] in "plth" and (position := _POSITION.search(attributes)):
-            line, end_line, end_column = map(int, position.groups())
-            last_line = max(line, end_line if end_column else end_line - 1)
-            current = _Block("h" if in_table_head else name, line, last_line)
-            blocks += [] if name in ("pre", "table") else [current]
+        if not closing:
+            inside.append(_opened(name, attributes, inside[-1]))
+            line = inside[-1].line
+            if name in ("ul", "ol", "table", "pre", "blockquote") and blocks:
+                blocks[-1].introduces = True
+        if closing or name == "hr":
+            line = inside.pop().end_line + 1
     return blocks
 
 
+def _opened(name: str, attributes: str, parent: _Element) -> _Element:
+    if position := _POSITION.search(attributes):
+        line, end_line, end_column = map(int, position.groups())
+        last_line = max(line, end_line if end_column else end_line - 1)
+        return _Element("h" if parent.name == "thead" else name, line, last_line)
+    return _Element("alert-title" if name == "p" else name, parent.line, parent.line)
+
+
 def _claim(block: _Block, parsed: Parsed) -> Claim:
-    content = "".join(block.content).strip()
+    content = block.content
     marks = [parsed.marks[int(number)] for number in MARK_TOKEN.findall(content)]
     citations = tuple(mark for mark in marks if isinstance(mark, Citation))
     text = " ".join(plain_text(content, parsed.marks).split())

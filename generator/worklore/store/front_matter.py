@@ -113,8 +113,9 @@ def _read_object(text: str, path: str, line: int, *, json_only: bool) -> dict[st
         what = f"This is not valid YAML: {getattr(error, 'problem', 'a control character')}."
         remedy = "Indent with spaces, and put a value that holds `: ` or `#` in double quotes."
         _refuse(path, line + text.count("\n", 0, offset), what, remedy)
-    except UnicodeError:
-        _refuse(path, line, "A `\\u` escape is half of a pair.", "Type the character itself.")
+    except (UnicodeError, OverflowError):
+        what = "A `\\u` escape is half of a pair, or is no character."
+        _refuse(path, line, what, "Type the character itself.")
     except _RepeatedKeyError as error:
         key = rf"""(?:^|["']){re.escape(str(error))}["']?[ \t]*+:"""
         last = max((found.start() for found in re.finditer(key, text, re.MULTILINE)), default=0)
