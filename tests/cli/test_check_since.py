@@ -147,6 +147,19 @@ def test_included_documents_are_read_as_they_were(repo):
     assert "Claims made stale: 1" in since(repo)
 
 
+def test_a_source_behind_a_symlink_is_read_as_it_was(repo):
+    document = repo.write("../docs/logs.md", "Keep logs for 30 days.\n")
+    try:
+        (repo.root / "sources").symlink_to("../docs", target_is_directory=True)
+    except OSError:
+        pytest.skip("This account cannot make symbolic links.")
+    repo.git("config", "core.symlinks", "true")
+    repo.page("rule-logs", 'A month [src: logs "30 days"].', ["logs"])
+    repo.commit()
+    replace(document, "30", "60")
+    assert "Claims made stale: 1" in since(repo)
+
+
 def test_superseding_a_record_makes_its_claims_stale(branch):
     branch.page("rule-lines", 'It has lines [src: s-1 "First line"].', ["s-1"])
     base = branch.commit()

@@ -10,6 +10,7 @@ from support.project import Project
 from worklore.cli import worklore
 from worklore.diagnostics import WorkloreError
 from worklore.store.adding import SourceAdder
+from worklore.store.sync import note_failure
 
 KEY = "ghp_" + "a1B2" * 9
 POLICY = "# Refund policy\n\nRefunds are given within 30 days.\n"
@@ -83,6 +84,13 @@ def test_the_same_content_twice_changes_nothing(project, again):
 def test_a_file_that_is_a_source_already_is_not_copied(project):
     project.write("spec/refunds.md", POLICY)
     assert add(project, "policy.md")[:3:2] == ("spec-refunds", "unchanged")
+
+
+def test_a_new_version_is_told_how_to_replace_the_old(project):
+    assert add(project, "policy.md").namesake is None
+    done = project.run("source", "add", outside(project, "policy.md", "Sixty days."))
+    assert "again with --id policy." in done.stderr
+    assert len(stored(project)) == 2
 
 
 def test_two_files_with_one_name_get_two_ids_in_one_call(project):
@@ -198,6 +206,15 @@ def test_list_has_every_kind_and_filters(project):
     ]
     filters = "--kind", "spec", "--kind", "document", "--status", "stale"
     assert [row["id"] for row in project.json("source", "list", *filters)] == ["policy"]
+
+
+def test_list_gives_the_reason_for_a_failure(project):
+    add(project, "policy.md")
+    workspace = project.read()
+    note_failure(workspace, workspace.documents, "The budget ran out.", suspect=False)
+    assert "The budget ran out." in project.run("source", "list").stdout
+    [row] = project.json("source", "list", "--status", "failed")
+    assert row["reason"] == "The budget ran out."
 
 
 def test_a_missing_converter_is_named(project, monkeypatch):

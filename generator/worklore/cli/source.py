@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.diagnostics import WorkloreError
+from worklore.diagnostics import WorkloreError, explain_os_error
 
 if TYPE_CHECKING:
     from worklore.store.adding import Added
@@ -46,7 +46,7 @@ def add(files: tuple[Path, ...], source_id: str | None, as_json: bool) -> None:
         except WorkloreError as error:
             warn(one_line(f"error: {error}"))
         except OSError as error:
-            warn(one_line(f"error: {file} was not added. {error.filename}: {error.strerror}."))
+            warn(one_line(f"error: {file} was not added. {explain_os_error(error)}"))
         else:
             _report(results[-1], as_json)
     if as_json:
@@ -65,6 +65,11 @@ def _report(added: "Added", as_json: bool) -> None:
     }
     if not as_json:
         click.echo(sentences[added.outcome])
+    if added.namesake:
+        warn(
+            f"`{added.namesake}` has other text. If this is its new version, delete {added.path} "
+            f"and add the file again with --id {added.namesake}."
+        )
     for secret in added.secrets:
         warn(f"{added.path}:{secret.line}: masked a secret ({secret.kind}). The original has it.")
 

@@ -15,8 +15,8 @@ _KINDS = ("entity", "term", "rule", "conflict", "open_question")
 class _Kind(click.Choice[str]):
     """Takes `open-question` too, as the slugs spell it."""
 
-    def normalize_choice(self, choice: str, ctx: click.Context | None) -> str:
-        return choice.lower().replace("-", "_")
+    def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
+        return str(choice).lower().replace("-", "_")
 
 
 @click.group("wiki")

@@ -25,6 +25,8 @@ class Added(NamedTuple):
     path: str
     outcome: Literal["added", "updated", "unchanged"]
     secrets: tuple[Secret, ...] = ()
+    # The document that has the id which the file's name would have given.
+    namesake: str | None = None
 
 
 class SourceAdder:
@@ -50,17 +52,19 @@ class SourceAdder:
         source = source_text(file)
         raw = _with_origin(source, file)
         text = mask_secrets(raw)
+        namesake = None
         if source_id is None:
             if twin := _holding(source, self._documents.values()):
                 return Added(twin.id, twin.path, "unchanged")
-            source_id = self._free_id(file, source)
+            source_id, namesake = self._free_id(file, source)
         earlier = self._replaced_by(source_id)
         if earlier and _holding(source, [earlier]) and not find_secrets(self._raw(earlier)):
             return Added(earlier.id, earlier.path, "unchanged")
         path = self._write(source_id, source.suffix, text, earlier)
         self._documents[source_id] = read_document(Document, source_id, text, path)
         self._holders[_key(source_id)] = path
-        return Added(source_id, path, "updated" if earlier else "added", tuple(find_secrets(raw)))
+        secrets = tuple(find_secrets(raw))
+        return Added(source_id, path, "updated" if earlier else "added", secrets, namesake)
 
     def _text_files(self) -> list[Path]:
         return [file for file in self._folder.glob("*") if file.suffix.lower() in (".md", ".txt")]
@@ -79,10 +83,11 @@ class SourceAdder:
                 "is read. Make it a folder."
             )
 
-    def _free_id(self, file: Path, source: SourceText) -> str:
-        for proposed in proposed_ids(mask_secrets(file.stem), digest(mask_secrets(source.text))):
+    def _free_id(self, file: Path, source: SourceText) -> tuple[str, str | None]:
+        best, *others = proposed_ids(mask_secrets(file.stem), digest(mask_secrets(source.text)))
+        for proposed in (best, *others):
             if _key(proposed) not in self._holders:
-                return proposed
+                return proposed, best if best in self._documents else None
         raise WorkloreError(f"Every id that suits {file} is taken. Choose one with --id.")
 
     def _replaced_by(self, source_id: str) -> Document | None:
