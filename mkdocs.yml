@@ -14,3 +14,44 @@ markdown_extensions:
   - pymdownx.superfences
   - toc:
       permalink: true
+nav:
+  - Manual:
+      - getting-started.md
+      - Sessions:
+          - recording.md
+          - migrating.md
+      - The site:
+          - site.md
+          - site-search.md
+          - github.md
+      - The wiki:
+          - adding-sources.md
+          - wiki-pages.md
+          - citations.md
+          - checking.md
+          - secrets.md
+      - The maintainer:
+          - maintainer.md
+          - maintainer-gate.md
+          - maintainer-evaluation.md
+      - Agents:
+          - recall.md
+          - claude-code.md
+          - mcp.md
+          - python-api.md
+      - Reference:
+          - commands.md
+          - layout.md
+          - record-format.md
+          - settings.md
+          - diagnostics.md
+          - limits.md
+      - The project:
+          - architecture.md
+          - benchmarks.md
+          - contributing.md
+validation:
+  nav:
+    omitted_files: warn
+  links:
+    anchors: warn
