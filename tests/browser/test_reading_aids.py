@@ -41,7 +41,7 @@ PAGES = {
     "whole.md": '# Whole\n\n<div class="wl-graph" data-src="../graph.json"></div>',
     "graph.json": json.dumps({**GRAPH, "focus": None}),
     "diagrams.md": "# Diagrams\n\n"
-    + diagram("flowchart LR\n  A[下单] --> B[\"<img src='/picture.png'>Pay\"]")
+    + diagram("flowchart LR\n  A[下单] -->|then| B[\"<img src='/picture.png'>Pay\"]")
     + diagram("flowchart LR\n  A -->")
     + diagram('flowchart LR\n  A@{ img: "/picture.png" }'),
     "by-hand.md": "# By hand\n\n```mermaid\nflowchart LR\n  Start --> Stop\n```\n",

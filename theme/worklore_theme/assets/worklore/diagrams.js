@@ -26,6 +26,9 @@ const SETTINGS = {
     "themeCSS",
   ],
 };
+const LIGHT = { theme: "neutral" };
+// Mermaid's own dark theme gives edge labels too little contrast.
+const DARK = { theme: "dark", themeVariables: { edgeLabelBackground: "#30333b" } };
 const SMALLEST_SCALE = 0.6;
 
 const drawn = new Map();
@@ -48,7 +51,7 @@ async function draw(source, figure) {
     }
     const mermaid = await (library ??= loadMermaid());
     const fontFamily = getComputedStyle(figure).fontFamily;
-    mermaid.initialize({ ...SETTINGS, fontFamily, theme: isDark() ? "dark" : "neutral" });
+    mermaid.initialize({ ...SETTINGS, fontFamily, ...(isDark() ? DARK : LIGHT) });
     const { svg } = await mermaid.render(`wl-diagram-${serial++}`, text);
     show(svg, figure);
     source.hidden = true;

@@ -33,6 +33,7 @@ async function show(link) {
   const summary = await summaries.get(path);
   if (!summary) summaries.delete(path);
   if (!summary?.title || link !== current || !link.isConnected) return;
+  if (!summary.description && summary.title === link.textContent.trim()) return; // nothing new
   const description = summary.description ? element("p", {}, summary.description) : "";
   card.replaceChildren(element("strong", {}, summary.title), description);
   document.body.append(card);

@@ -73,7 +73,8 @@ export function highlight(text, terms) {
 }
 
 export function excerpt(source, terms) {
-  const text = source.replace(/\s+/g, " ").trim();
+  // A citation that was left out leaves a space before the full stop.
+  const text = source.replace(/\s+/g, " ").replace(/ (?=[.,;](?: |$)|[。，；])/g, "").trim();
   const places = locate(text, terms);
   const focus = bestPlace(places, EXCERPT_WIDTH / 2);
   // A Chinese character is as wide as two letters, and the match must show on a phone.
