@@ -72,12 +72,14 @@ def test_the_task_may_be_named_or_come_from_trellis(busy):
         context(busy, task="nothing")
 
 
-def test_commits_that_no_record_covers(repo):
+@pytest.mark.parametrize("base", ["main", "develop"])
+def test_commits_that_no_record_covers(repo, base):
     def commit(name):
         repo.write(f"../{name}.py", name)
         return repo.commit(name)
 
-    commit("before-the-branch")
+    repo.git("switch", "--quiet", "-C", base)
+    assert commit("before-the-branch")[:7] in context(repo)["sections"]["commits"]
     repo.git("switch", "--quiet", "-c", "feat/a")
     covered, bare = commit("covered"), commit("forgotten")
     repo.record("s-1", commits=[covered[:7]])

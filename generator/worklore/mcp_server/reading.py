@@ -8,6 +8,7 @@ from pydantic import Field
 from worklore import recall
 from worklore.mcp_server.shared import Page, Worktree, result, root_in
 from worklore.model.text import shorten
+from worklore.recall.wiki_details import page_text
 from worklore.store.root import Root
 
 Limit = Annotated[int, Field(ge=1, le=20, description="Results in a page.")]
@@ -15,7 +16,6 @@ Day = Annotated[str | None, Field(description="YYYY-MM-DD, inclusive.")]
 Kind = Literal["session", "task", "spec", "document", "wiki", "note"]
 
 _WIKI_PAGES_LISTED = 80
-_NOT_EVIDENCE = "The wiki is not citable. Check a claim in the source that it cites, and cite that."
 
 
 class ReadingTools:
@@ -124,8 +124,7 @@ class ReadingTools:
         source say?", and for any citation, use query_project_evidence. No tool writes the wiki.
         """
         found = recall.read_wiki_page(root_in(self._root, worktree), slug, page=page)
-        text = f"{_wiki_line(found)}\n\n{found['text']}"
-        return _paged(found, text, page, page < found["pages"], [_NOT_EVIDENCE])
+        return _paged(found, page_text(found), page, page < found["pages"], [])
 
 
 def _paged(

@@ -19,8 +19,10 @@ def unrecorded_commits(
     """Short hashes and subjects, newest first. Merges and commits to ROOT alone are left out."""
     default = default_branch(root.repository)
     scope = [f"--max-count={_RECENT}", "HEAD"]
-    if default and default != branch:
-        bases = (f"^refs/heads/{default}", f"^refs/remotes/origin/{default}")
+    if branch != default:
+        # Some teams branch from `develop`, whatever the default is.
+        names = sorted({default or "develop", "develop"} - {branch})
+        bases = [f"^refs/{place}/{name}" for name in names for place in ("heads", "remotes/origin")]
         scope = [f"--max-count={_LONGEST_BRANCH}", "--ignore-missing", "HEAD", *bases]
     log = ask_git(
         root.repository,

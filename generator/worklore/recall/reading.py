@@ -42,7 +42,9 @@ def source_text(source: dict[str, Any]) -> str:
     for name in _FACTS:
         if value := source.get(name):
             label = name.removesuffix("_id").replace("_", " ").capitalize()
-            lines.append(f"{label}: {', '.join(value) if isinstance(value, list) else value}")
+            lines.append(
+                f"{label}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
+            )
     return "\n".join([*lines, "", source["text"]])
 
 

@@ -37,23 +37,22 @@ def sections(
         for hash_, subject in unrecorded_commits(db, root, branch)
     ]
     threads = db.execute("SELECT count(*) FROM relations WHERE is_open").fetchone()[0]
-    place = "this branch and task" if task_id else "this branch"
+    place = "this task and branch" if task_id else "this branch"
+    recent = "Other recent sessions" if near else "Recent sessions"
     return [
-        Section("sessions", f"Sessions on {place}, newest first", [*map(_session, near)], 3),
+        Section("sessions", f"Sessions on {place}", [_session(row, branch) for row in near], 3),
         Section("next_steps", "Open next steps", [_steps(r, branch) for r in steps], 3, threads),
         Section("decisions", "Recent decisions", decisions[:_MOST], 3),
         _open_pages(db),
         Section("overview", "Wiki overview (not citable)", _overview(db)),
         Section("commits", "Commits here that no record covers", commits[:_MOST], 3, len(commits)),
         _active_tasks(db, task_id),
-        Section("other_sessions", "Other recent sessions", [*map(_session, others)], 2)
-        if near
-        else Section("other_sessions", "Recent sessions", [*map(_session, others)], 4),
+        Section("other_sessions", recent, [_session(r, branch) for r in others], 2 if near else 4),
     ]
 
 
-def _session(row: sqlite3.Row) -> Entry:
-    facts = _facts([row["date"], row["developer"], row["branch"]])
+def _session(row: sqlite3.Row, branch: str | None) -> Entry:
+    facts = _facts([row["date"], row["developer"], row["branch"] != branch and row["branch"]])
     brief = f"{row['id']} {facts} {shorten(row['title'], 120)}"
     summary = json.loads(row["fields"])["summary"]
     is_new = summary and summary != row["title"]

@@ -4,35 +4,28 @@ import json
 import sqlite3
 from typing import Any
 
-from worklore.diagnostics import WorkloreError
-from worklore.model.text import shorten
 from worklore.recall.cache import Warn, ask
 from worklore.recall.reading import PAGE_CHARS, one_page
 from worklore.store.root import Root
 
-_PAGES = "SELECT * FROM items JOIN details USING (key) WHERE kind = 'wiki'"
+_PAGES = "SELECT * FROM items JOIN details USING (key) WHERE kind = 'wiki' ORDER BY id"
 
 
 def list_wiki_pages(root: Root, *, warn: Warn = None) -> list[dict[str, Any]]:
     """Each page as `{slug, kind, title, status, source_ids, citable}`, by slug."""
-    return ask(root, lambda db: [*map(_listing, db.execute(f"{_PAGES} ORDER BY id"))], warn)
+    return ask(root, lambda db: [*map(_listing, db.execute(_PAGES))], warn)
 
 
 def read_wiki_page(
     root: Root, slug: str, *, page: int = 1, page_chars: int = PAGE_CHARS
 ) -> dict[str, Any]:
-    """What `list_wiki_pages` says of it, with `page`, `pages` and that page's `text`."""
+    """What `worklore wiki read` gives, with `page`, `pages`, and that page of its `text`."""
+    # Backlinks and stale claims take the whole workspace, which listing never waits for.
+    from worklore.recall.wiki_details import page_details
+    from worklore.store.reader import read_workspace
 
-    def question(db: sqlite3.Connection) -> dict[str, Any]:
-        row = db.execute(f"{_PAGES} AND id IN (?, 'wiki/' || ?)", (slug, slug)).fetchone()
-        if row is None:
-            is_source = db.execute("SELECT 1 FROM items WHERE id = ?", (slug,)).fetchone()
-            remedy = "That is a source: read it as one." if is_source else "List the pages first."
-            raise WorkloreError(f"The wiki has no page `{shorten(slug, 120)}`. {remedy}")
-        body = json.loads(row["parts"])[-1][2]
-        return _listing(row) | one_page(body, page, page_chars)
-
-    return ask(root, question)
+    details = page_details(read_workspace(root), slug)
+    return details | one_page(details["text"], page, page_chars)
 
 
 def _listing(row: sqlite3.Row) -> dict[str, Any]:
