@@ -4,6 +4,9 @@
 
 Each case runs at two sizes, the second four times the first. Linear time gives a ratio near 4, and
 quadratic time near 16. Times are CPU seconds, less those of checking an empty workspace.
+
+`many-quotes` grows the quotes and their source together. Each quote is a search through the source,
+so that case is quadratic, which shows past the default size.
 """
 
 import argparse

@@ -52,14 +52,14 @@ class Edit(NamedTuple):
 def find_edits(before: Workspace, after: Workspace) -> Iterator[Edit]:
     """`before` must still have its files."""
     ids = {session.path: session.id for session in before.sessions}
+    present = Scan(after.root).files
     for old_path in sorted(Scan(before.root).files):
         name = old_path.removeprefix(before.root.prefix)
         if not is_record(name):
             continue
         record_id, path = ids.get(old_path, Path(name).stem), after.root.prefix + name
-        file = after.root.path / name
-        if file.is_file() and after.root.holds(file):
-            if line := _first_difference(before.root.path / name, file):
+        if path in present:
+            if line := _first_difference(before.root.path / name, after.root.path / name):
                 yield Edit(record_id, name, path, line, "edited")
         elif moved_to := _new_place(after, record_id):
             yield Edit(record_id, name, old_path, 1, "moved", moved_to)
