@@ -10,20 +10,18 @@ A `.bin` file is gzipped JSON, since a static host may not compress.
 
 import gzip
 import json
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from worklore.site.search.document import SearchDocument
-from worklore.site.search.pagefind import WordIndex, index_shard
+from worklore.site.search.pagefind import index_shards
 from worklore.site.search.pages import PageWriter
 
 # Pagefind works mostly on one core and holds over 100 times its input in memory, so a large site
 # is indexed in shards. Each further shard costs a reader one more file per token.
 SHARD_CHARACTERS = 4_000_000
-PARALLEL_SHARDS = 3
 TEXT_FILE_CHARACTERS = 4000
 
 
@@ -36,27 +34,19 @@ def write_bundle(
     text_files = 1 + size // (TEXT_FILE_CHARACTERS * max(count, 1))
     shards = [documents[number::count] for number in range(count)]
     writer = PageWriter(documents)
-    one_encoder = threading.Lock()
-
-    def write_shard(number: int) -> WordIndex:
-        with one_encoder:  # so that the first Pagefind starts early
-            pages = [writer.page(document) for document in shards[number]]
-        index = index_shard(number, pages, scratch, out)
-        by_id = dict(zip(index.result_ids, shards[number], strict=True))
-        _write_texts(by_id, text_files, out / "text")
-        return index
-
-    with ThreadPoolExecutor(PARALLEL_SHARDS) as pool:
-        indexes = list(pool.map(write_shard, range(count)))
-    by_id = {
-        result_id: document
-        for index, shard in zip(indexes, shards, strict=True)
-        for result_id, document in zip(index.result_ids, shard, strict=True)
-    }
+    by_id: dict[str, SearchDocument] = {}
+    chunk_starts: set[str] = set()
+    pages = (map(writer.page, shard) for shard in shards)
+    with closing(index_shards(pages, scratch, out)) as indexes:
+        for shard, index in zip(shards, indexes, strict=True):
+            in_shard = dict(zip(index.result_ids, shard, strict=True))
+            _write_texts(in_shard, text_files, out / "text")
+            by_id.update(in_shard)
+            chunk_starts.update(index.chunk_starts)
     manifest = {
         "shards": count,
         "textFiles": text_files,
-        "chunkStarts": sorted({start for index in indexes for start in index.chunk_starts}),
+        "chunkStarts": sorted(chunk_starts),
         "demoted": [result_id for result_id, document in by_id.items() if document.demoted],
         "kinds": sorted({document.kind for document in documents}),
         "developers": sorted({document.developer for document in documents} - {""}),

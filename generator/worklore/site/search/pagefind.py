@@ -8,7 +8,8 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from worklore.diagnostics import WorkloreError
 
 # Positions per index file. A query fetches a file per token, so a tenth of the usual size.
 CHUNK_SIZE = 2000
+PARALLEL_SHARDS = 3
 _SIGNATURE = b"pagefind_dcd"
 _INDEX_FILES = ("index", "pagefind-entry.json", "pagefind.*.pf_meta")
 _PROGRAM_FILES = ("pagefind.js", "wasm.unknown.pagefind")
@@ -29,28 +31,55 @@ class WordIndex(NamedTuple):
     chunk_starts: list[str]  # where each index file begins, in token order
 
 
-def index_shard(number: int, pages: Sequence[str], scratch: Path, out: Path) -> WordIndex:
-    """Index one page or more: shard 0 into `out` itself, another into `out/shard-N`."""
-    folder = scratch / f"shard-{number}"
-    (folder / "pages").mkdir(parents=True)
-    for position, page in enumerate(pages):
-        (folder / f"pages/{position}.html").write_bytes(page.encode("ascii"))
-    # No stemmer exists for `zz`, so a query matches as typed. Result ids begin with the
-    # language, so the number keeps those of two shards apart.
-    _run(folder, language=f"zz-{number}")
-    bundle = folder / "bundle"
+def index_shards(
+    shards: Iterable[Iterable[str]], scratch: Path, out: Path
+) -> Generator[WordIndex, None, None]:
+    """Index each shard of one page or more: the first into `out`, the rest into `out/shard-N`."""
+    # The threads only wait for Pagefind. File work in them would crawl, queueing for the GIL.
+    pool = ThreadPoolExecutor(PARALLEL_SHARDS)
+    try:
+        started = []
+        for number, pages in enumerate(shards):
+            folder = scratch / f"shard-{number}"
+            count = _write_pages(pages, folder / "pages")
+            # No stemmer exists for `zz`, so a query matches as typed. Result ids begin with the
+            # language, so the number keeps those of two shards apart.
+            started.append((pool.submit(_run, folder, f"zz-{number}"), folder, count))
+        for number, (run, folder, count) in enumerate(started):
+            run.result()
+            index = _read_bundle(folder / "bundle", count)
+            if number == 0:
+                _move(_INDEX_FILES + _PROGRAM_FILES, folder / "bundle", out)
+            else:
+                _move(_INDEX_FILES, folder / "bundle", out / folder.name)
+            shutil.rmtree(folder)
+            yield index
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _write_pages(pages: Iterable[str], folder: Path) -> int:
+    folder.mkdir(parents=True)
+    count = 0
+    for page in pages:
+        (folder / f"{count}.html").write_bytes(page.encode("ascii"))
+        count += 1
+    return count
+
+
+def _read_bundle(bundle: Path, count: int) -> WordIndex:
     try:
         ids = _result_ids(bundle)
-        index = WordIndex([ids[f"/{n}.html"] for n in range(len(pages))], _chunk_starts(bundle))
+        return WordIndex([ids[f"/{n}.html"] for n in range(count)], _chunk_starts(bundle))
     except (LookupError, ValueError, EOFError, gzip.BadGzipFile, cbor2.CBORError) as error:
         raise _failure(f"its output is incomplete ({error})") from error
-    target = out / folder.name if number else out
+
+
+def _move(patterns: Iterable[str], source: Path, target: Path) -> None:
     target.mkdir(exist_ok=True)
-    for pattern in _INDEX_FILES + (() if number else _PROGRAM_FILES):
-        for path in bundle.glob(pattern):
+    for pattern in patterns:
+        for path in source.glob(pattern):
             path.rename(target / path.name)
-    shutil.rmtree(folder)
-    return index
 
 
 def _run(folder: Path, language: str) -> None:
