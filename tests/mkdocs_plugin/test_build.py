@@ -40,8 +40,11 @@ def test_the_same_input_gives_the_same_bytes_cold_or_warm(project, tmp_path):
 
     another_day = {"PYTHONHASHSEED": "2", "SOURCE_DATE_EPOCH": "86400", "TZ": "Asia/Shanghai"}
     project.run("build", "--site-dir", tmp_path / "site", env=another_day)
+    shutil.rmtree(project.root / ".cache")
+    project.run("build", "--site-dir", tmp_path / "again", env=another_day)
 
     assert files_in(tmp_path / "site") == cold
+    assert files_in(tmp_path / "again") == cold
 
 
 def test_a_large_site_built_by_workers_has_every_page_and_loses_removed_ones(project, tmp_path):

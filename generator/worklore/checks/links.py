@@ -30,7 +30,7 @@ class ResolvedLink(NamedTuple):
 def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[ResolvedLink]:
     """Every ordinary link in the workspace, and every wikilink in the wiki."""
     found = []
-    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+    for item in workspace.items:
         for part, link in _links_in(item):
             target = resolver.resolve(link.destination, part.path, item)
             line = part.line if part.encoded else part.line + link.line - 1

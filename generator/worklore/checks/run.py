@@ -22,7 +22,7 @@ def check_workspace(
             found += check_record(workspace, session)
     for page in workspace.pages.values():
         found += check_citations(workspace, page)
-    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+    for item in workspace.items:
         found += check_complexity(item)
     # Rendering can join up a secret that escapes had hidden from the reader's masking.
     return sorted(each._replace(message=mask(each.message)) for each in set(found))

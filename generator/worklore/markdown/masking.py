@@ -5,6 +5,7 @@ Masking never changes the number of lines, so line numbers stay true.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 T = TypeVar("T")
@@ -94,6 +95,7 @@ _HOME_RULE = _rule(
     r"(?P<hide>\w(?:\.?+[\w-]){0,63}+(?:(?: \w{1,32}+){1,2}(?=\\(?![n\"])))?+)",
 )
 _RULES = (*_SECRET_RULES, _HOME_RULE)
+_HINTS = {hint for rule in _RULES for hint in rule.hints}
 _EXAMPLE_PASSWORD = re.compile(
     r"(?i)(?:my|your)?[_-]?(?:pass(?:w(?:or)?d)?|secret|token)|x+|\.+|redacted|masked|changeme"
 )
@@ -136,13 +138,14 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def _hinted(text: str, rules: Sequence[_Rule]) -> list[_Rule]:
-    hinted = []
-    for rule in rules:
-        for hint in rule.hints:
-            if hint in text:
-                hinted.append(rule)
-                break
-    return hinted
+    hints = _hints_in(text)
+    return [rule for rule in rules if not hints.isdisjoint(rule.hints)] if hints else []
+
+
+# A file is searched for secrets, masked, and masked again as JSON, one after the other.
+@lru_cache(maxsize=4)
+def _hints_in(text: str) -> frozenset[str]:
+    return frozenset([hint for hint in _HINTS if hint in text])
 
 
 def _matches(text: str, rule: _Rule) -> Iterator[re.Match[str]]:

@@ -25,8 +25,9 @@ _CONTAINER = r"(?:[ \t]*+(?:>|[-+*][ \t]|\d{1,9}[.)][ \t]))"
 _HTML_BLOCK = re.compile(
     rf"^({_CONTAINER}*+[ \t]*+)<(?=[A-Za-z/!?])(?![\w.+-]{{1,64}}[:@][^\s<>]{{0,2000}}>)", re.M
 )
-_TOO_DEEP = re.compile(rf"^{_CONTAINER}{{{MAX_NESTING + 1}}}", re.M)
-_TOO_WIDE = re.compile(rf"^[ \t>|]*+(?::?-++:?[ \t]*+\|[ \t]*+){{{MAX_TABLE_COLUMNS + 1}}}", re.M)
+# A search for a line end is many times quicker than one for `^`.
+_TOO_DEEP = re.compile(rf"\n{_CONTAINER}{{{MAX_NESTING + 1}}}")
+_TOO_WIDE = re.compile(rf"\n[ \t>|]*+(?::?-++:?[ \t]*+\|[ \t]*+){{{MAX_TABLE_COLUMNS + 1}}}")
 _LITERAL = re.compile(r"<code[ >].*?</code>|<a .*?</a>|<img [^>]*>", re.DOTALL)
 # Chinese puts no space between a URL and the punctuation after it.
 _URL_END = re.compile(
@@ -63,6 +64,7 @@ def too_complex(text: str) -> int | None:
     """The first line that is nested too deeply or starts too wide a table."""
     if len(text) <= MAX_NESTING:
         return None
+    text = f"\n{text}"
     match = _TOO_DEEP.search(text) or (
         text.count("|") > MAX_TABLE_COLUMNS and _TOO_WIDE.search(text)
     )

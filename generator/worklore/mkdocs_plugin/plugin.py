@@ -125,11 +125,12 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
         if self._on_demand and self._live:
             self._live.show(frame, self._handwritten)
             return
+        previous = self._previous.aside if self._previous else None
         with _as_plugin_error():
-            written = write_site(self.site, frame, folder, self._handwritten)
+            written = write_site(self.site, frame, folder, self._handwritten, previous)
             if self._previous:
                 self._previous.discard()
-        log.info(f"Wrote {plural(written.pages, 'page')}.")
+        log.info(f"The site has {plural(written.pages, 'generated page')}.")
         if written.size > PAGES_LIMIT_BYTES:
             log.warning(
                 f"The site is {written.size / 1e9:.1f} GB, and GitHub Pages takes at most 1 GB. "

@@ -11,33 +11,33 @@ _ASIDE = ".worklore-previous"
 
 class PreviousSite:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._aside = folder, folder / _ASIDE
+        self._folder, self.aside = folder, folder / _ASIDE
 
     def set_aside(self) -> None:
         # After a killed build, what was set aside is the last whole site.
         self.restore()
-        self._aside.mkdir(parents=True)
+        self.aside.mkdir(parents=True)
         for entry in _visible(self._folder):
-            entry.rename(self._aside / entry.name)
-        (self._aside / ".complete").touch()
+            entry.rename(self.aside / entry.name)
+        (self.aside / ".complete").touch()
 
     def restore(self) -> None:
-        if not self._aside.is_dir():
+        if not self.aside.is_dir():
             return
-        if (complete := self._aside / ".complete").exists():
+        if (complete := self.aside / ".complete").exists():
             for entry in _visible(self._folder):
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
             complete.unlink()
-        for entry in _visible(self._aside):
+        for entry in _visible(self.aside):
             entry.rename(self._folder / entry.name)
-        self._aside.rmdir()
+        self.aside.rmdir()
 
     def discard(self) -> None:
-        if self._aside.is_dir():
+        if self.aside.is_dir():
             # Renamed first, so that a half-deleted site is never restored.
             doomed = self._folder / f"{_ASIDE}-discarded"
             shutil.rmtree(doomed, ignore_errors=True)
-            shutil.rmtree(self._aside.rename(doomed))
+            shutil.rmtree(self.aside.rename(doomed))
 
 
 def refuse_unless_replaceable(folder: Path) -> None:

@@ -63,7 +63,7 @@ def add_assets(files: Files, config: MkDocsConfig, site: Site, *, previewing: bo
 
 def _has_diagram(files: Files, site: Site) -> bool:
     workspace = site.workspace
-    items = (*workspace.sources.values(), *workspace.notes, *workspace.pages.values())
+    items = workspace.items
     texts = [file.text for item in items for file in item.files]
     texts += [workspace.earlier_log.text] if workspace.earlier_log else []
     texts += [file.content_bytes.decode(errors="replace") for file in files.documentation_pages()]

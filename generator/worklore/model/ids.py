@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import lru_cache
 
 _SAFE_NAME = re.compile(r"[a-z0-9](?:[a-z0-9_.-]{0,98}[a-z0-9])?")
 # Device names on Windows, and names that the site's own folders and files use.
@@ -35,6 +36,7 @@ def slugify(text: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", unaccented.lower()).strip("-")[:60].rstrip("-")
 
 
+@lru_cache(maxsize=50_000)
 def safe_name(name: str) -> str:
     """A URL segment or file name that is distinct for each name, even where case is ignored."""
     if _SAFE_NAME.fullmatch(name) and not _RESERVED.fullmatch(name):

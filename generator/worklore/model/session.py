@@ -1,6 +1,6 @@
 """A session, whether it is a record or a block in a journal."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from worklore.model.fields import moment
 from worklore.model.placeholders import is_placeholder
 from worklore.model.record import Record
 from worklore.model.sources import Source
-from worklore.model.text import Part
+from worklore.model.text import Part, Role
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,21 +53,43 @@ class Session(Source):
     def parts(self) -> tuple[Part, ...]:
         if self.block_parts is not None:
             return self.block_parts
-        return tuple(part for part in self._fields() if part.text and not is_placeholder(part.text))
+        file = self.files[0]
+        parts: list[Part] = []
+        for key, texts, role in self._fields():
+            parts += file.values(key, texts, role) if key else [self.body]
+        return tuple(part for part in parts if part.text and not is_placeholder(part.text))
 
-    def _fields(self) -> Iterator[Part]:
-        record, file = self.record, self.files[0]
-        yield from file.values("title", [record.title], "title")
-        yield from file.values("summary", [record.summary], "summary")
-        decisions = [item.text for item in record.confirmed_items]
-        yield from file.values("confirmed_items", decisions, "decision")
-        yield from file.values("changes", record.changes, "changes")
-        yield self.body
-        yield from file.values("tests", record.tests, "tests")
-        yield from file.values("next_steps", record.next_steps, "next_steps")
+    @property
+    def wording(self) -> tuple[Part, ...]:
+        if self.block_parts is not None:
+            return self.block_parts
+        return tuple(
+            [
+                Part(self.path, 1, text, role, True) if key else self.body
+                for key, texts, role in self._fields()
+                for text in texts
+                if text and not is_placeholder(text)
+            ]
+        )
+
+    def _fields(self) -> list[tuple[str | None, Sequence[str | None], Role]]:
+        """Each key of the front matter with its texts, in reading order. The notes have no key."""
+        record = self.record
         commits = [text for commit in record.commits for text in (commit.hash, commit.subject)]
-        yield from file.values("commits", commits, "fact")
-        for key in ("paths", "issues", "keywords"):
-            yield from file.values(key, getattr(record, key), "fact")
-        for key in ("status", "branch", "task", "package"):
-            yield from file.values(key, [getattr(record, key)], "fact")
+        return [
+            ("title", [record.title], "title"),
+            ("summary", [record.summary], "summary"),
+            ("confirmed_items", [item.text for item in record.confirmed_items], "decision"),
+            ("changes", record.changes, "changes"),
+            (None, [self.body.text], "notes"),
+            ("tests", record.tests, "tests"),
+            ("next_steps", record.next_steps, "next_steps"),
+            ("commits", commits, "fact"),
+            ("paths", record.paths, "fact"),
+            ("issues", record.issues, "fact"),
+            ("keywords", record.keywords, "fact"),
+            ("status", [record.status], "fact"),
+            ("branch", [record.branch], "fact"),
+            ("task", [record.task], "fact"),
+            ("package", [record.package], "fact"),
+        ]

@@ -29,6 +29,11 @@ class Item:
         """What it says, in reading order, with no placeholders or JSON syntax."""
         raise NotImplementedError
 
+    @property
+    def wording(self) -> tuple[Part, ...]:
+        """The same, for those who need no line numbers, which take time to find in JSON."""
+        return self.parts
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Source(Item):

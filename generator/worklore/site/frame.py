@@ -20,7 +20,7 @@ class Frame:
     """`html(section, has_contents)` is a whole page whose links start with ROOT."""
 
     def __init__(self, html: Callable[[str, bool], str], templates: Templates) -> None:
-        self._html, self._templates = html, templates
+        self.html, self._templates = html, templates
         self._pieces: dict[tuple[str, bool, int], list[bytes | str]] = {}
 
     def wrap(self, url: str, page: Page) -> bytes:
@@ -48,7 +48,7 @@ class Frame:
     def _cut(self, section: str, has_contents: bool, depth: int) -> list[bytes | str]:
         key = section, has_contents, depth
         if key not in self._pieces:
-            html = self._html(section, has_contents).replace(ROOT, _way_up(depth))
+            html = self.html(section, has_contents).replace(ROOT, _way_up(depth))
             self._pieces[key] = [
                 each if each in SLOTS else each.encode() for each in _SLOT.split(html)
             ]

@@ -15,16 +15,18 @@ from typing import NamedTuple
 from worklore.site.feeds import sitemaps
 from worklore.site.frame import Frame
 from worklore.site.handwritten import Handwritten
-from worklore.site.pages.diary import journals
-from worklore.site.routes import Routes
+from worklore.site.pages.diary import journals, places
+from worklore.site.reuse import Ledger, survey
+from worklore.site.routes import SECTIONS, Routes, section_of
 from worklore.site.search import SearchDocument, build_search_index
-from worklore.site.search_documents import search_documents, searchable_items
+from worklore.site.search_documents import search_documents
 from worklore.site.site import Site
 from worklore.site.workers import run_jobs
 from worklore.store.reader import collector_paused
 
 PAGES_LIMIT_BYTES = 1_000_000_000
 _BATCH = 200
+_INDEX = "pagefind/"
 
 
 class Written(NamedTuple):
@@ -32,13 +34,33 @@ class Written(NamedTuple):
     size: int
 
 
-def write_site(site: Site, frame: Frame, folder: Path, handwritten: Handwritten) -> Written:
+def write_site(
+    site: Site, frame: Frame, folder: Path, handwritten: Handwritten, previous: Path | None = None
+) -> Written:
+    """Sections of the site in `previous` that would come out the same are moved over."""
     with collector_paused():
-        pages, size = _write_pages(site, frame, folder, handwritten.urls)
+        urls = [url for url in site.shared(Routes).page_urls() if url not in handwritten.urls]
+        ledger = Ledger(site, frame, handwritten, folder, index_cache(site))
+        # A section that the host has written into is not ours alone to move.
+        ours = [name for name in (*SECTIONS, _INDEX) if not (folder / name).exists()]
+        found = {name: ledger.intact_size(previous / name) for name in ours} if previous else {}
+        reused = {name: size for name, size in found.items() if size is not None}
+
+        size = _write_pages(site, frame, folder, [u for u in urls if section_of(u) not in reused])
+        for path, content in site.shared(Routes).files().items():
+            if path not in handwritten.urls and section_of(path) not in reused:
+                size += _write(f"{folder}/{path}", content())
         _write_sitemaps(site, folder, handwritten.page_urls)
-        if site.host.search:
+        if site.host.search and _INDEX not in reused:
             size += _write_search_index(site, folder, handwritten.documents)
-    return Written(pages, size)
+
+        written = [folder / name for name in ours if (folder / name).is_dir()]
+        ledger.save({section.name: survey(section)[0] for section in written})
+        # Last, so that the previous site is whole if anything above fails.
+        if previous:
+            for name in reused:
+                (previous / name).rename(folder / name)
+    return Written(len(urls), size + sum(reused.values()))
 
 
 def index_cache(site: Site) -> Path:
@@ -54,22 +76,16 @@ def _scratch() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="worklore-", ignore_cleanup_errors=True)
 
 
-def _write_pages(site: Site, frame: Frame, folder: Path, handwritten: Collection[str]) -> Written:
+def _write_pages(site: Site, frame: Frame, folder: Path, urls: list[str]) -> int:
     routes = site.shared(Routes)
-    urls = [url for url in routes.page_urls() if url not in handwritten]
     # Worked out before forking, so that each worker does not.
-    _ = site.references, site.mentions, site.workspace.task_sessions, site.whole.numbers
+    _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
 
     def write_pages(batch: Sequence[str]) -> int:
         pages = ((url, routes.page(url)) for url in batch)
         return sum(_write(f"{folder}/{url}index.html", frame.wrap(url, p)) for url, p in pages if p)
 
-    jobs = [partial(write_pages, batch) for batch in _batches(site, urls)]
-    size = sum(run_jobs(jobs, "Writing pages"))
-    for path, content in routes.files().items():
-        if path not in handwritten:
-            size += _write(f"{folder}/{path}", content())
-    return Written(len(urls), size)
+    return sum(run_jobs([partial(write_pages, each) for each in _batches(site, urls)], "Writing"))
 
 
 def _write_sitemaps(site: Site, folder: Path, handwritten_pages: Collection[str]) -> None:
@@ -81,18 +97,12 @@ def _write_sitemaps(site: Site, folder: Path, handwritten_pages: Collection[str]
 
 def _write_search_index(site: Site, folder: Path, more: list[SearchDocument]) -> int:
     """Returns its size in bytes."""
-    items = searchable_items(site)
+    items = site.workspace.items
     batches = (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
     found = run_jobs([partial(search_documents, site, batch) for batch in batches], "Indexing")
     index = build_search_index(chain(*found, more), index_cache(site))
-    sizes: list[int] = []
-
-    def copy(source: str, target: str) -> None:
-        shutil.copyfile(source, target)
-        sizes.append(os.path.getsize(target))  # noqa: PTH202
-
-    shutil.copytree(index, folder / "pagefind", copy_function=copy, dirs_exist_ok=True)
-    return sum(sizes)
+    shutil.copytree(index, folder / _INDEX, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    return survey(index)[1]
 
 
 def _batches(site: Site, urls: list[str]) -> list[list[str]]:

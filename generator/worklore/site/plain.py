@@ -36,7 +36,7 @@ def describe(item: Item) -> str:
     """A sentence or two: the summary, else the first paragraph."""
     if isinstance(item, Session) and item.summary:
         return _first_paragraph(item.summary)
-    prose = (part for part in item.parts if part.role not in ("title", "fact", "commit"))
+    prose = (part for part in item.wording if part.role not in ("title", "fact", "commit"))
     return next(filter(None, (_first_paragraph(part.text) for part in prose)), "")
 
 

@@ -116,7 +116,7 @@ class Prose:
     def _take_spots(self, part: Part) -> dict[int, str]:
         inserts: dict[int, str] = defaultdict(str)
         for anchor, passage in list(self._spots.items()):
-            if passage.part == part:
+            if (passage.part.path, passage.part.text) == (part.path, part.text):
                 line = part.text.count("\n", 0, passage.start) + 1
                 inserts[line] += f'<span class="wl-spot" id="{anchor}"></span>'
                 del self._spots[anchor]

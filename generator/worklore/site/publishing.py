@@ -24,7 +24,7 @@ class Exclusion:
         self._whole = whole
         globs = [glob for pattern in whole.settings.publish.exclude for glob in _globs(pattern)]
         self._pattern = re.compile("|".join(map(fnmatch.translate, globs)), re.I) if globs else None
-        items = (*whole.sources.values(), *whole.notes, *whole.pages.values()) if globs else ()
+        items = whole.items if globs else ()
         self._hidden = [item for item in items if self._matches(item)]
         self.hidden_ids = frozenset(item.id for item in self._hidden)
 

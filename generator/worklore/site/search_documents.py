@@ -10,11 +10,6 @@ from worklore.site.site import Site
 _texts: WeakKeyDictionary[Item, str] = WeakKeyDictionary()
 
 
-def searchable_items(site: Site) -> list[Item]:
-    workspace = site.workspace
-    return [*workspace.sources.values(), *workspace.notes, *workspace.pages.values()]
-
-
 def search_documents(site: Site, items: list[Item] | None = None) -> list[SearchDocument]:
     return [
         SearchDocument(
@@ -26,13 +21,13 @@ def search_documents(site: Site, items: list[Item] | None = None) -> list[Search
             date=getattr(item, "date", None) or "",
             demoted=item.id in site.whole.superseded_by,
         )
-        for item in (searchable_items(site) if items is None else items)
+        for item in (site.workspace.items if items is None else items)
     ]
 
 
 def _text(item: Item) -> str:
     if item not in _texts:
-        pieces = [part_words(item, part) for part in item.parts if part.role != "title"]
+        pieces = [part_words(item, part) for part in item.wording if part.role != "title"]
         text = "\n".join([*pieces, item.id]).strip()
         _texts[item] = text.removeprefix(f"{item.title}\n")
     return _texts[item]

@@ -1,6 +1,7 @@
 """The theme's page templates, in one interface language."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -9,35 +10,38 @@ import jinja2
 from markupsafe import Markup
 
 from worklore.model import urls
+from worklore.model.ids import safe_name
 from worklore.model.settings import Language
 from worklore.model.text import shorten
+from worklore.site.quick_jinja import QuickEnvironment
 
 # Stands for the way up to the site's root, so that one piece of HTML suits pages at any depth.
 ROOT = "\0"
 
+_FIXED_TEXT = re.compile(r'(?<![\w.])t\("([^"]*)"\)')
+
 
 class Templates:
+    """Every template has `t`, `count`, `urls`, `root`, and the macros of parts.html as `p`."""
+
     def __init__(self, language: Language) -> None:
-        self.language = language
         self._translations: dict[str, str] = {}
         if language != "en":
             locale = files("worklore_theme") / "locales" / f"{language}.json"
             self._translations = json.loads(locale.read_text("utf-8"))
-        self._environment = jinja2.Environment(
-            loader=jinja2.PackageLoader("worklore_theme", "pages"),
+        self._environment = QuickEnvironment(
+            loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             auto_reload=False,
             trim_blocks=True,
             lstrip_blocks=True,
             undefined=jinja2.StrictUndefined,
         )
-        self._environment.globals = {
-            "t": self.translate,
-            "count": self.count,
-            "root": Markup(ROOT),
-            "urls": urls,
-        }
-        self._environment.filters["shorten"] = shorten
+        self._globals: dict[str, Any] = {"t": self.translate, "count": self.count, "urls": urls}
+        self._environment.globals = self._globals
+        self._environment.filters.update(shorten=shorten, safe_name=safe_name)
+        self._globals["p"] = self._environment.get_template("parts.html").module
+        self._template = cache(self._environment.get_template)
 
     def translate(self, english: str, **values: object) -> str:
         text = self._translations.get(english, english)
@@ -49,7 +53,15 @@ class Templates:
         return text.format(n=f"{number:,}")
 
     def render(self, name: str, /, **values: Any) -> Markup:
-        return Markup(self._environment.get_template(name).render(values))
+        template = self._template(name)
+        context = template.new_context({**self._globals, **values}, shared=True)
+        return Markup("".join(template.root_render_func(context)))
+
+    def _source(self, name: str) -> str:
+        """What is the same on every page is filled in before the template is compiled."""
+        source = (files("worklore_theme") / "pages" / name).read_text("utf-8")
+        source = _FIXED_TEXT.sub(lambda call: json.dumps(self.translate(call[1])), source)
+        return source.replace("{{ root }}", ROOT)
 
 
 @cache

@@ -108,7 +108,7 @@ class LinkResolver:
     def _items(self) -> dict[str, Item]:
         workspace = self._workspace
         items: dict[str, Item] = {}
-        for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+        for item in workspace.items:
             if item.kind != "session" or "/sessions/" in item.path:
                 items[normal(item.path)] = item
             if isinstance(item, Task):

@@ -10,7 +10,7 @@ from worklore.model.ids import normal
 from worklore.model.run import Run
 from worklore.model.session import Session
 from worklore.model.settings import Settings
-from worklore.model.sources import Document, Note, Source, SpecPage
+from worklore.model.sources import Document, Item, Note, Source, SpecPage
 from worklore.model.task import FinishSummary, Task
 from worklore.model.text import Part
 from worklore.model.wiki import WikiPage
@@ -46,6 +46,11 @@ class Workspace:
     def sources(self) -> dict[str, Source]:
         everything = (*self.sessions, *self.tasks, *self.spec, *self.documents)
         return {source.id: source for source in everything}
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Everything that has a page: sources, notes and wiki pages."""
+        return [*self.sources.values(), *self.notes, *self.pages.values()]
 
     def source(self, source_id: str) -> Source | None:
         """Also finds a journal block by the id it had before its summary was edited."""

@@ -59,7 +59,7 @@ class SessionBodies:
         return body.html
 
     def _render(self, session: Session) -> Body:
-        site, parts = self._site, session.parts
+        site, parts = self._site, session.wording
         prose = Prose(site, session)
         told = [part for part in parts if part.role not in ("title", "fact", "commit")]
         sections = [self._section(prose, role, list(group)) for role, group in groupby(told, _role)]

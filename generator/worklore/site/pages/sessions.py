@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from worklore.model.ids import safe_name
 from worklore.model.session import Session
 from worklore.site.page import Page, Pager, Route, paged
 from worklore.site.pages.backlinks import backlinks
@@ -34,7 +33,6 @@ def session_page(site: Site, session: Session) -> Page:
         "session.html",
         session=session,
         record=record,
-        anchor=safe_name(session.id),
         number=site.whole.numbers[session.id],
         place=site.shared(places)[session.id],
         task_link=workspace.task_links.get(session.id),

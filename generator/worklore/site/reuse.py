@@ -1,0 +1,90 @@
+"""Takes a section from the previous build when nothing that goes into it has changed."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from worklore.model.ids import digest
+from worklore.site.frame import Frame
+from worklore.site.handwritten import Handwritten
+from worklore.site.media import media_files
+from worklore.site.site import Site
+from worklore.store.files import write_file
+
+_LIBRARIES = ("comrak", "jinja2", "pagefind-bin", "pydantic", "pygments")
+
+
+class Ledger:
+    """Remembers, in the cache, what went into a site's folders and which files they then held."""
+
+    def __init__(
+        self, site: Site, frame: Frame, handwritten: Handwritten, folder: Path, cache: Path
+    ) -> None:
+        self._file = cache / "builds" / f"{digest(str(folder))}.json"
+        fingerprint = hashlib.sha256(_code_digest().encode())
+        for each in _inputs(site, frame, handwritten):
+            fingerprint.update(repr(each).encode(errors="replace"))
+        self._fingerprint = fingerprint.hexdigest()
+        self._known: dict[str, str] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            self._known = dict(json.loads(self._file.read_bytes())[self._fingerprint])
+
+    def intact_size(self, folder: Path) -> int | None:
+        """The bytes in a section's folder, if it is just as a build of this input left it."""
+        if folder.name not in self._known or not folder.is_dir():
+            return None
+        stamp, size = survey(folder)
+        return size if stamp == self._known[folder.name] else None
+
+    def save(self, stamps: dict[str, str]) -> None:
+        write_file(self._file, json.dumps({self._fingerprint: self._known | stamps}))
+
+
+def survey(folder: Path) -> tuple[str, int]:
+    """A digest of the names and stamps of all files below `folder`, and their size."""
+    stamps, pending = [], [str(folder)]
+    skipped = len(pending[0])
+    while pending:
+        with os.scandir(pending.pop()) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    pending.append(entry.path)
+                else:
+                    s = entry.stat(follow_symlinks=False)
+                    stamps.append((entry.path[skipped:], s.st_size, s.st_mtime_ns, s.st_ctime_ns))
+    return digest(repr(sorted(stamps))), sum(stamp[1] for stamp in stamps)
+
+
+def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[object]:
+    """All that a page or the search index can depend on. Files count by content, not by time."""
+    whole = site.whole
+    yield from (site.host, site.forge, whole.settings, whole.root.prefix, frame.html("", True))
+    yield from (frame.html("", False), sorted(handwritten.urls), handwritten.documents)
+    yield from (whole.runs, whole.earlier_log, sorted(whole.broken_slugs), whole.git_facts)
+    yield from (site.diagnostics, list(site.shared(media_files)))
+    for item in whole.items:
+        # A migrated record keeps its block's digest whatever is done to the record.
+        is_migrated = item.kind == "session" and getattr(item, "block_parts", None) is not None
+        yield item.id, item.path, item.digest, item.files if is_migrated else None
+    for link in site.links:
+        if link.target.kind == "file":
+            is_inlined = link.target.path.lower().endswith(".svg")
+            file = whole.root.repository / link.target.path
+            yield link.path, link.target.path, is_inlined and file.is_file() and file.read_bytes()
+
+
+@cache
+def _code_digest() -> str:
+    """So that an upgrade, or an edit to Worklore itself, reuses nothing."""
+    code = hashlib.sha256(repr([version(name) for name in _LIBRARIES]).encode())
+    for package in ("worklore", "worklore_theme"):
+        for file in sorted(Path(str(files(package))).rglob("*")):
+            if file.suffix in (".py", ".html", ".json"):
+                code.update(file.read_bytes())
+    return code.hexdigest()
