@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from worklore.recall import read_wiki_page as read_wiki_page
     from worklore.recall import search as search
     from worklore.recall import show_source as show_source
-    from worklore.store.recording import Recorded as Recorded
-    from worklore.store.recording import record_session as record_session
+    from worklore.store.recording.session import Recorded as Recorded
+    from worklore.store.recording.session import record_session as record_session
     from worklore.store.root import Root as Root
     from worklore.store.root import find_root as find_root
 
 _HOMES = {
     "Filters": "recall",
-    "Recorded": "store.recording",
+    "Recorded": "store.recording.session",
     "Root": "store.root",
     "WorkloreError": "diagnostics",
     "find_evidence": "recall",
@@ -31,7 +31,7 @@ _HOMES = {
     "list_wiki_pages": "recall",
     "read_source": "recall",
     "read_wiki_page": "recall",
-    "record_session": "store.recording",
+    "record_session": "store.recording.session",
     "search": "recall",
     "show_source": "recall",
 }

@@ -1,6 +1,6 @@
 import pytest
 
-from worklore.store.skeleton import skeleton_files
+from worklore.store.authoring.skeleton import skeleton_files
 
 
 def uncited(project, body):

@@ -6,11 +6,11 @@ import pytest
 
 from support.project import Project, journal_block
 from worklore.model import urls
-from worklore.store.migration import migrate
 from worklore.store.reader import read_workspace
-from worklore.store.recording import record_session
+from worklore.store.recording.migration import migrate
+from worklore.store.recording.session import record_session
 from worklore.store.root import find_root
-from worklore.store.view_text import view_texts
+from worklore.store.views.text import view_texts
 
 
 def tree(folder):

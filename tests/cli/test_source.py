@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from support.project import Project
 from worklore.cli import worklore
 from worklore.diagnostics import WorkloreError
-from worklore.store.adding import SourceAdder
+from worklore.store.authoring.adding import SourceAdder
 from worklore.store.sync import note_failure
 
 KEY = "ghp_" + "a1B2" * 9

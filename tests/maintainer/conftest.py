@@ -2,8 +2,8 @@ import pytest
 
 from support.endpoint import Endpoint
 from support.maintainer import POLICY, Maintainer
+from worklore.store.authoring.skeleton import create_skeleton
 from worklore.store.root import find_root
-from worklore.store.skeleton import create_skeleton
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Record a session as one new file, and commit that file."""
-    from worklore.store.recording import record_session
+    from worklore.store.recording.session import record_session
 
     notes_from = content_file or ("-" if use_stdin else None)
     if from_json == notes_from == "-":

@@ -15,8 +15,8 @@ from worklore.diagnostics import plural
 def command(out: Path | None, as_json: bool) -> None:
     """Write index.md, journal-N.md and the wiki's log.md as reading views."""
     from worklore.store.reader import read_workspace
-    from worklore.store.trellis_config import read_trellis_config
-    from worklore.store.views import write_views
+    from worklore.store.recording.trellis_config import read_trellis_config
+    from worklore.store.views.writing import write_views
 
     root = current_root()
     config, workspace = read_trellis_config(root), read_workspace(root)

@@ -10,7 +10,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import WorkloreError, explain_os_error
 
 if TYPE_CHECKING:
-    from worklore.store.adding import Added
+    from worklore.store.authoring.adding import Added
 
 _KINDS = ("session", "task", "spec", "document")
 _STATUSES = ("pending", "maintaining", "maintained", "stale", "failed")
@@ -33,7 +33,7 @@ def add(files: tuple[Path, ...], source_id: str | None, as_json: bool) -> None:
     """Copy Markdown, text, PDF, DOCX or HTML files into sources/."""
     from worklore.checks.report import one_line
     from worklore.maintainer.trigger import start_run
-    from worklore.store.adding import SourceAdder
+    from worklore.store.authoring.adding import SourceAdder
     from worklore.store.reader import read_workspace
 
     if source_id is not None and len(files) > 1:

@@ -7,7 +7,7 @@ import click
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 
 if TYPE_CHECKING:
-    from worklore.store.new_page import NewPage
+    from worklore.store.authoring.new_page import NewPage
 
 _KINDS = ("entity", "term", "rule", "conflict", "open_question")
 
@@ -75,7 +75,7 @@ def new(
     as_json: bool,
 ) -> None:
     """Start a page for you to write. Overwrites nothing."""
-    from worklore.store.new_page import create_page
+    from worklore.store.authoring.new_page import create_page
     from worklore.store.reader import read_workspace
 
     workspace = read_workspace(current_root())

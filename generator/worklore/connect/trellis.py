@@ -10,8 +10,8 @@ from worklore.connect.git_url import checked_git_url, installed_git_url
 from worklore.connect.trellis_skips import with_skips, without_skips
 from worklore.diagnostics import WorkloreError
 from worklore.store.files import read_text, write_file
+from worklore.store.recording.trellis_config import CONFIG_NAME
 from worklore.store.root import Root
-from worklore.store.trellis_config import CONFIG_NAME
 
 _WRITER = "add_session.py"
 _SCRIPTS = (_WRITER, "get_context.py")

@@ -9,9 +9,9 @@ from worklore.maintainer.findings import finding
 from worklore.maintainer.page_text import restored, staged, stamped
 from worklore.model.settings import Language
 from worklore.model.wiki import SLUG
+from worklore.store.authoring.skeleton import skeleton_files
 from worklore.store.files import read_text
 from worklore.store.landing import Change, exact_text
-from worklore.store.skeleton import skeleton_files
 from worklore.store.workspace import Workspace
 
 _PAGE = re.compile(rf"pages/({SLUG.pattern})\.md")

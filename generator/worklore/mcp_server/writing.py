@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from worklore.maintainer.trigger import start_run
 from worklore.mcp_server.shared import Worktree, result, root_in
 from worklore.model.text import shorten
-from worklore.store.recording import record_session
+from worklore.store.recording.session import record_session
 from worklore.store.root import Root
 
 Texts = list[str] | None

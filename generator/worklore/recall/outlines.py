@@ -5,8 +5,6 @@ numbers, task links, supersession and open next steps by its own rules.
 """
 
 import json
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from worklore.model.record import Record
@@ -14,19 +12,16 @@ from worklore.model.session import Session
 from worklore.model.task import FinishSummary, Task, TaskFields
 from worklore.model.text import Part
 from worklore.store.contents import Contents
-from worklore.store.reader import Reader
+from worklore.store.reader import Reader, Unit
 from worklore.store.root import Root
-from worklore.store.scan import Scan, Stamp
+from worklore.store.scan import Scan
 
 # By file or task folder: its stamps, and its outline.
 Outlines = dict[str, tuple[str, str]]
-_Read = Callable[[], Contents]
 
 
 class OutlineReader(Reader):
     """After `read`, `outlines` is what to keep and `outlined` the paths that were not parsed."""
-
-    scan: Scan
 
     def __init__(self, root: Root, earlier: Outlines) -> None:
         super().__init__(root)
@@ -34,24 +29,17 @@ class OutlineReader(Reader):
         self.outlined: set[str] = set()
         self._earlier = earlier
 
-    def _units(self, scan: Scan) -> list[tuple[str, tuple[Stamp, ...], _Read]]:
-        self.scan = scan
-        return [
-            (unit, stamps, partial(self._load, ascii(unit), stamps, read))
-            for unit, stamps, read in super()._units(scan)
-        ]
-
-    def _load(self, unit: str, stamps: tuple[Stamp, ...], read: _Read) -> Contents:
-        stamped = repr(stamps)
-        if (earlier := self._earlier.get(unit)) and earlier[0] == stamped:
+    def load(self, unit: Unit, scan: Scan) -> Contents:
+        key, stamped = ascii(unit.key), repr(unit.stamps)
+        if (earlier := self._earlier.get(key)) and earlier[0] == stamped:
             item = _restore(json.loads(earlier[1]))
-            self.outlines[unit] = earlier
+            self.outlines[key] = earlier
             self.outlined.add(item.path)
             return Contents([item])
-        contents = read()
+        contents = unit.parse()
         found = next(iter(contents.found), None)
-        if isinstance(found, Session | Task) and all(map(self.scan.is_settled, stamps)):
-            self.outlines[unit] = stamped, json.dumps(_outline(found))
+        if isinstance(found, Session | Task) and all(map(scan.is_settled, unit.stamps)):
+            self.outlines[key] = stamped, json.dumps(_outline(found))
         return contents
 
 

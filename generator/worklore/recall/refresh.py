@@ -48,6 +48,7 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
         _write_outlines(db, outlines, reader.outlines)
         errors, linked = _count_errors(workspace)
     scan = reader.scan
+    assert scan
     settled = all(map(scan.is_settled, (*scan.files.values(), *scan.included.values())))
     state = {
         "version": version,
@@ -161,7 +162,7 @@ def _count_errors(workspace: Workspace) -> tuple[int, list[str]]:
     for session in workspace.sessions:
         if session.record.confirmed_items:
             found += check_record(workspace, session)
-    resolver = _WatchedResolver(workspace)
+    resolver = LinkResolver(workspace)
     wiki = replace(workspace, sessions=[], tasks=[], spec=[], documents=[], notes=[])
     # An outline has no headings to check an anchor against.
     links = resolve_links(wiki, resolver)
@@ -169,13 +170,3 @@ def _count_errors(workspace: Workspace) -> tuple[int, list[str]]:
     for page in workspace.pages.values():
         found += check_citations(workspace, page)
     return len({each for each in found if each.severity == "error"}), sorted(resolver.looked_for)
-
-
-class _WatchedResolver(LinkResolver):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.looked_for: set[str] = set()
-
-    def _is_in_repository(self, path: str) -> bool:
-        self.looked_for.add(path)
-        return super()._is_in_repository(path)

@@ -9,8 +9,8 @@ from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError
 from worklore.model.text import shorten
 from worklore.model.wiki import SKELETON_SLUGS, WikiPage
+from worklore.store.authoring.skeleton import skeleton_files
 from worklore.store.links import LinkResolver
-from worklore.store.skeleton import skeleton_files
 from worklore.store.wiki import read_page
 from worklore.store.workspace import Workspace
 

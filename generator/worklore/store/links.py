@@ -37,6 +37,8 @@ class Target(NamedTuple):
 
 class LinkResolver:
     def __init__(self, workspace: Workspace) -> None:
+        # Repository paths whose presence or absence decided where some link leads.
+        self.looked_for: set[str] = set()
         self._workspace = workspace
         self._anchors: dict[tuple[Item, str], set[str]] = {}
 
@@ -98,6 +100,7 @@ class LinkResolver:
         return next(((self._items[p], p) for p in paths if p in self._items), None)
 
     def _is_in_repository(self, path: str) -> bool:
+        self.looked_for.add(path)
         root = self._workspace.root
         try:
             return (root.repository / path).exists() and root.holds(root.repository / path)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from worklore.diagnostics import Diagnostic, InvalidFileError, problem
 from worklore.markdown.masking import mask
@@ -28,8 +28,13 @@ from worklore.store.settings import read_settings
 from worklore.store.tasks import group_task_files
 from worklore.store.workspace import Workspace
 
-# A file or a task's folder: its path, the stamps of its files, and how to read it.
-_Unit = tuple[str, tuple[Stamp, ...], Callable[[], Contents]]
+
+class Unit(NamedTuple):
+    """What is read in one go: a file, or the files of one task."""
+
+    key: str
+    stamps: tuple[Stamp, ...]
+    parse: Callable[[], Contents]
 
 
 def read_workspace(root: Root) -> Workspace:
@@ -41,17 +46,18 @@ class Reader:
 
     def __init__(self, root: Root) -> None:
         self.root = root
+        # What the latest `read` saw.
+        self.scan: Scan | None = None
         self._known: dict[str, tuple[tuple[Stamp, ...], Contents]] = {}
         self._block_sessions: dict[PlacedBlock, Session] = {}
-        self._last: tuple[list[str], Scan] | None = None
+        self._include: list[str] = []
 
     def has_changed(self) -> bool:
         """Whether reading again might give something else."""
-        if self._last is None:
+        if self.scan is None:
             return True
-        include, last = self._last
-        now = Scan(self.root, include)
-        return (now.files, now.included) != (last.files, last.included)
+        now = Scan(self.root, self._include)
+        return (now.files, now.included) != (self.scan.files, self.scan.included)
 
     def read(self) -> Workspace:
         diagnostics: list[Diagnostic] = []
@@ -61,8 +67,8 @@ class Reader:
             settings = Settings()
             diagnostics += error.diagnostics
         with collector_paused():
-            scan = Scan(self.root, settings.sources.include)
-            self._last = settings.sources.include, scan
+            self._include = settings.sources.include
+            self.scan = scan = Scan(self.root, self._include)
             diagnostics += scan.diagnostics
             found: dict[type, list[Any]] = defaultdict(list)
             for contents in self._contents(scan):
@@ -71,32 +77,37 @@ class Reader:
                     found[type(thing)].append(thing)
             return self._assemble(settings, scan, found, diagnostics)
 
+    def load(self, unit: Unit, scan: Scan) -> Contents:
+        """A reader that remembers units between processes overrides this."""
+        return unit.parse()
+
     def _contents(self, scan: Scan) -> Iterator[Contents]:
         known, self._known = self._known, {}
-        for key, stamps, read in progress(self._units(scan), "Reading"):
+        for unit in progress(self._units(scan), "Reading"):
+            key, stamps, _ = unit
             earlier = known.get(key)
             if earlier and earlier[0] == stamps:
                 self._known[key] = earlier
                 yield earlier[1]
                 continue
-            contents = read()
+            contents = self.load(unit, scan)
             if all(map(scan.is_settled, stamps)):
                 self._known[key] = stamps, contents
             yield contents
 
-    def _units(self, scan: Scan) -> list[_Unit]:
+    def _units(self, scan: Scan) -> list[Unit]:
         reader, prefix = ContentsReader(self.root), self.root.prefix
         stamps = {path[len(prefix) :]: stamp for path, stamp in sorted(scan.files.items())}
         folders, loose = group_task_files([name for name in stamps if name.startswith("tasks/")])
         single = [name for name in stamps if not name.startswith("tasks/")] + loose
-        units: list[_Unit] = [
-            (prefix + name, (stamps[name],), partial(reader.file, name)) for name in single
+        units = [
+            Unit(prefix + name, (stamps[name],), partial(reader.file, name)) for name in single
         ]
         for folder, names in folders.items():
             read = partial(reader.task, folder, names)
-            units.append((prefix + "\0".join(names), tuple(stamps[n] for n in names), read))
+            units.append(Unit(prefix + "\0".join(names), tuple(stamps[n] for n in names), read))
         for path, stamp in sorted(scan.included.items()):
-            units.append((path, (stamp,), partial(reader.included, path)))
+            units.append(Unit(path, (stamp,), partial(reader.included, path)))
         return units
 
     def _assemble(

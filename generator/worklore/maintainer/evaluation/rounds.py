@@ -11,10 +11,10 @@ from worklore.diagnostics import WorkloreError
 from worklore.maintainer.evaluation.scoring import Scorer
 from worklore.maintainer.run import maintain
 from worklore.maintainer.tools import Recall
+from worklore.store.authoring.skeleton import create_skeleton
 from worklore.store.files import write_file
 from worklore.store.reader import read_workspace
 from worklore.store.root import SETTINGS_NAME, Root
-from worklore.store.skeleton import create_skeleton
 
 
 def evaluate(

@@ -8,7 +8,7 @@ from worklore.diagnostics import WorkloreError
 from worklore.store.files import write_file
 from worklore.store.progress import progress
 from worklore.store.root import FOLDERS, Root
-from worklore.store.view_text import MARK, view_texts
+from worklore.store.views.text import MARK, view_texts
 from worklore.store.workspace import Workspace
 
 

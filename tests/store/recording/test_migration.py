@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from support.project import Project, journal_block
-from worklore.store.migration import migrate
+from worklore.store.recording.migration import migrate
 from worklore.store.root import find_root
 
-CASES = sorted((Path(__file__).parent / "journal_cases").iterdir())
+CASES = sorted((Path(__file__).parents[1] / "journal_cases").iterdir())
 ONE, TWO = journal_block(1, "One"), journal_block(2, "Two", summary="More.", commit="b2c3d4e")
 
 

@@ -13,10 +13,10 @@ from worklore.model.ids import session_id
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.record import SCHEMA_VERSION, Commit, Record
 from worklore.model.task import strings_in
-from worklore.store.developer import current_developer
 from worklore.store.front_matter import read_front_matter, with_front_matter
 from worklore.store.git import COMMIT_HASH, ask_git, commit_facts, current_branch
-from worklore.store.references import References
+from worklore.store.recording.developer import current_developer
+from worklore.store.recording.references import References
 from worklore.store.root import Root
 from worklore.store.validation import explain
 

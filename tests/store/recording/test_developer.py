@@ -2,7 +2,7 @@ import pytest
 
 from support.project import Project
 from worklore.diagnostics import WorkloreError
-from worklore.store.developer import current_developer, folder_name, sessions_folder
+from worklore.store.recording.developer import current_developer, folder_name, sessions_folder
 from worklore.store.root import find_root
 
 

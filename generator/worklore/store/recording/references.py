@@ -13,10 +13,10 @@ from worklore.model.session import Session
 from worklore.model.sources import Source
 from worklore.model.task import TaskFields
 from worklore.store.contents import ContentsReader
-from worklore.store.developer import developer_folders
 from worklore.store.files import read_text
 from worklore.store.front_matter import read_json_object
 from worklore.store.reader import read_workspace
+from worklore.store.recording.developer import developer_folders
 from worklore.store.root import Root
 from worklore.store.source_ids import source_id_problem
 from worklore.store.workspace import Workspace

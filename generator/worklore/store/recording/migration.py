@@ -9,12 +9,12 @@ from typing import NamedTuple
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.store.contents import JOURNAL
-from worklore.store.developer import checked_folder
 from worklore.store.files import create_file
 from worklore.store.front_matter import with_front_matter
 from worklore.store.journals import PlacedBlock, record_fields
 from worklore.store.progress import progress
 from worklore.store.reader import read_workspace
+from worklore.store.recording.developer import checked_folder
 from worklore.store.root import Root
 from worklore.store.workspace import Workspace
 

@@ -10,11 +10,11 @@ from worklore.markdown.outline import opening_heading
 from worklore.model.ids import digest, normal
 from worklore.model.sources import Document
 from worklore.model.wiki import SKELETON_SLUGS
-from worklore.store.conversion import SourceText, source_text
+from worklore.store.authoring.conversion import SourceText, source_text
+from worklore.store.authoring.source_names import check_id, proposed_ids
 from worklore.store.documents import read_document
 from worklore.store.files import create_file, write_file
 from worklore.store.front_matter import with_front_matter
-from worklore.store.source_names import check_id, proposed_ids
 from worklore.store.workspace import Workspace
 
 

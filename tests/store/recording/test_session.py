@@ -8,8 +8,8 @@ import pytest
 
 from support.project import Project, journal_block
 from worklore.diagnostics import WorkloreError
-from worklore.store import references
-from worklore.store.recording import record_session
+from worklore.store.recording import references
+from worklore.store.recording.session import record_session
 from worklore.store.root import find_root
 
 TOKEN = "ghp_" + "a1B2" * 9
@@ -278,11 +278,11 @@ class TestCommitting:
     def test_a_held_index_lock_is_waited_for_and_never_removed(self, repo, monkeypatch):
         lock = repo.path / ".git/index.lock"
         lock.touch()
-        monkeypatch.setattr("worklore.store.committing._INDEX_LOCK_SECONDS", 0.2)
+        monkeypatch.setattr("worklore.store.recording.committing._INDEX_LOCK_SECONDS", 0.2)
         assert "index.lock" in record(repo, commit=True).warnings[0]
         assert lock.exists()
 
-        monkeypatch.setattr("worklore.store.committing._INDEX_LOCK_SECONDS", 60)
+        monkeypatch.setattr("worklore.store.recording.committing._INDEX_LOCK_SECONDS", 60)
         with ThreadPoolExecutor() as pool:
             waiting = pool.submit(record, repo, commit=True)
             with pytest.raises(TimeoutError):

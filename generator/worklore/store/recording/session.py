@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from worklore.markdown.masking import mask
-from worklore.store.committing import commit_file
-from worklore.store.developer import sessions_folder
 from worklore.store.files import create_file
 from worklore.store.git import GitError
-from worklore.store.record_draft import Draft, already_recorded
-from worklore.store.retries import RetryKey
+from worklore.store.recording.committing import commit_file
+from worklore.store.recording.developer import sessions_folder
+from worklore.store.recording.draft import Draft, already_recorded
+from worklore.store.recording.retries import RetryKey
+from worklore.store.recording.trellis_config import read_trellis_config
 from worklore.store.root import Root
-from worklore.store.trellis_config import read_trellis_config
 
 
 class Recorded(NamedTuple):

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from worklore.markdown.journal import open_fence
 from worklore.model.ids import digest
 from worklore.model.session import Session
-from worklore.store.developer import folder_name
 from worklore.store.log import log_text
+from worklore.store.recording.developer import folder_name
 from worklore.store.workspace import Workspace
 
 # Opens every view, and is how `render` knows a file that it may replace.

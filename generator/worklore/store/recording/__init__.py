@@ -1,0 +1,1 @@
+"""Writes session records: new ones, and those migrated from journals."""

@@ -1,0 +1,1 @@
+"""Projects the records into Markdown files for reading."""
