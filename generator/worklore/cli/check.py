@@ -1,5 +1,6 @@
 """`worklore check`."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -61,6 +62,8 @@ def command(
 
     if allow_edit and since is None:
         raise click.UsageError("--allow-edit needs --since REF.")
+    # A check makes many objects and no cycles, then exits. Collecting would take a quarter longer.
+    gc.disable()
     workspace = read_workspace(current_root())
     changes = changes_since(workspace, since, allow_edit) if since else None
     diagnostics = sorted([*check_workspace(workspace), *(changes.diagnostics if changes else ())])

@@ -1,5 +1,6 @@
 """A site that follows its workspace as files change, for a preview."""
 
+import gc
 import threading
 from collections.abc import Callable
 from typing import NamedTuple
@@ -34,9 +35,12 @@ class LiveSite:
         with self._lock, collector_paused():
             if self._reader.root != root:
                 self._reader = Reader(root)
-            workspace = self._reader.read()
+            is_first, workspace = not gc.get_freeze_count(), self._reader.read()
             self._host_for = host_for
             self._latest = Site(workspace, host_for(workspace.settings))
+            if is_first:
+                # The workspace stays in memory, so collecting garbage need not look at it again.
+                gc.freeze()
             return self._latest
 
     def show(self, frame: Frame, handwritten: Handwritten) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import gzip
+import io
 import os
 import shutil
 from collections.abc import Collection, Sequence
@@ -54,8 +55,7 @@ def write_site(
         if site.host.search and _INDEX not in reused:
             size += _write_search_index(site, folder, handwritten.documents)
 
-        written = [folder / name for name in ours if (folder / name).is_dir()]
-        ledger.save({section.name: survey(section)[0] for section in written})
+        ledger.save(folder / name for name in ours if (folder / name).is_dir())
         # Last, so that the previous site is whole if anything above fails.
         if previous:
             for name in reused:
@@ -127,5 +127,5 @@ def _write(path: str, content: str | bytes) -> int:
         Path(parent).mkdir(parents=True, exist_ok=True)
     except FileExistsError:
         pass
-    with open(path, "wb") as file:  # noqa: PTH123
+    with open(path, "wb", io.DEFAULT_BUFFER_SIZE) as file:  # noqa: PTH123
         return file.write(data)

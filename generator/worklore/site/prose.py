@@ -107,7 +107,7 @@ class Prose:
         return self._citation(mark) if isinstance(mark, Citation) else self._wikilink(mark)
 
     def prose(self, fragment: str) -> str:
-        return self._site.mentions.link(fragment, self._term, self._issue)
+        return self._site.mentions.link(fragment, self._linked_terms, self._term, self._issue)
 
     def footnote_prefix(self) -> str:
         self._footnotes += 1
@@ -169,9 +169,6 @@ class Prose:
         return "".join(markers)
 
     def _term(self, page: WikiPage, words: str) -> str:
-        if page.slug in self._linked_terms:
-            return words
-        self._linked_terms.add(page.slug)
         return f'<a class="wl-term" href="{ROOT}{page.url}">{words}</a>'
 
     def _issue(self, issue: str) -> str:

@@ -43,3 +43,6 @@ class _Context(Context):
 class QuickEnvironment(Environment):
     code_generator_class = _Generator
     context_class = _Context
+
+    def make_globals(self, d: Any) -> Any:
+        return self.globals

@@ -3,7 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -21,7 +22,7 @@ _LIBRARIES = ("comrak", "jinja2", "pagefind-bin", "pydantic", "pygments")
 
 
 class Ledger:
-    """Remembers, in the cache, what went into a site's folders and which files they then held."""
+    """Remembers, in the cache, what went into a site's folders and when they were written."""
 
     def __init__(
         self, site: Site, frame: Frame, handwritten: Handwritten, folder: Path, cache: Path
@@ -31,34 +32,36 @@ class Ledger:
         for each in _inputs(site, frame, handwritten):
             fingerprint.update(repr(each).encode(errors="replace"))
         self._fingerprint = fingerprint.hexdigest()
-        self._known: dict[str, str] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            self._known = dict(json.loads(self._file.read_bytes())[self._fingerprint])
+        self._written_ns: dict[str, int] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+            stored = json.loads(self._file.read_bytes())[self._fingerprint]
+            self._written_ns = {name: int(time_ns) for name, time_ns in stored.items()}
 
     def intact_size(self, folder: Path) -> int | None:
         """The bytes in a section's folder, if it is just as a build of this input left it."""
-        if folder.name not in self._known or not folder.is_dir():
+        if folder.name not in self._written_ns or not folder.is_dir():
             return None
-        stamp, size = survey(folder)
-        return size if stamp == self._known[folder.name] else None
+        changed_ns, size = survey(folder)
+        return size if changed_ns <= self._written_ns[folder.name] <= time.time_ns() else None
 
-    def save(self, stamps: dict[str, str]) -> None:
-        write_file(self._file, json.dumps({self._fingerprint: self._known | stamps}))
+    def save(self, written: Iterable[Path]) -> None:
+        self._written_ns.update(dict.fromkeys((folder.name for folder in written), time.time_ns()))
+        write_file(self._file, json.dumps({self._fingerprint: self._written_ns}))
 
 
-def survey(folder: Path) -> tuple[str, int]:
-    """A digest of the names and stamps of all files below `folder`, and their size."""
-    stamps, pending = [], [str(folder)]
-    skipped = len(pending[0])
+def survey(folder: Path) -> tuple[int, int]:
+    """When anything below `folder` last changed, and the size of its files."""
+    changed_ns, size, pending = folder.stat().st_mtime_ns, 0, [str(folder)]
     while pending:
         with os.scandir(pending.pop()) as entries:
             for entry in entries:
+                status = entry.stat(follow_symlinks=False)
+                changed_ns = max(changed_ns, status.st_mtime_ns, status.st_ctime_ns)
                 if entry.is_dir(follow_symlinks=False):
                     pending.append(entry.path)
                 else:
-                    s = entry.stat(follow_symlinks=False)
-                    stamps.append((entry.path[skipped:], s.st_size, s.st_mtime_ns, s.st_ctime_ns))
-    return digest(repr(sorted(stamps))), sum(stamp[1] for stamp in stamps)
+                    size += status.st_size
+    return changed_ns, size
 
 
 def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[object]:

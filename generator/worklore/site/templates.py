@@ -33,6 +33,7 @@ class Templates:
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
             auto_reload=False,
+            optimized=False,
             trim_blocks=True,
             lstrip_blocks=True,
             undefined=jinja2.StrictUndefined,

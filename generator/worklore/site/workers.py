@@ -48,7 +48,6 @@ def _forked(jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
         raise WorkloreError("A build process was killed. Free some memory and try again.") from None
     finally:
         pool.shutdown(cancel_futures=True)
-        gc.unfreeze()
         _jobs = ()
 
 
