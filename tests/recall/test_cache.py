@@ -139,6 +139,17 @@ def test_one_new_record_is_all_that_is_parsed_and_indexed(project, monkeypatch):
     assert all("s-new" in each for each in seen)
 
 
+@pytest.mark.parametrize("file", ["workspace/ana/sessions/s-1.md", "tasks/03-01-a/prd.md"])
+def test_a_broken_anchor_into_a_file_that_is_not_parsed_again_is_counted(project, file):
+    project.record("s-1", "## Plan")
+    project.task("03-01-a", "## Plan")
+    settle()
+    titles(project)
+    for anchor, notice in (("plan", False), ("gone", True)):
+        project.page("overview", f"See [the plan](../../{file}#{anchor}).")
+        assert ("has 1 error" in project.run("list").stderr) is notice
+
+
 def test_a_warm_answer_imports_nothing_heavy(project):
     project.record("s-1")
     settle()
@@ -162,12 +173,13 @@ def test_a_second_edit_within_one_tick_is_seen(project, monkeypatch):
         assert titles(project) == [title]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps no time of change")
 def test_an_edit_that_keeps_size_and_time_is_seen(project):
     status = project.record("s-1", title="One").stat()
     settle()
     assert titles(project) == ["One"]
     os.utime(project.record("s-1", title="Two"), ns=(status.st_atime_ns, status.st_mtime_ns))
-    assert titles(project) == ["Two"] or sys.platform == "win32"
+    assert titles(project) == ["Two"]
 
 
 def test_checkouts_and_merges(repo):

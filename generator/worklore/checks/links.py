@@ -1,6 +1,7 @@
 """Checks links. In the wiki a broken one is an error; in history it is a note."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
@@ -42,6 +43,11 @@ def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[Resolved
                 line = page.body.line + mark.line - 1
                 found.append(ResolvedLink(page, page.path, line, mark.raw, target))
     return found
+
+
+def resolve_links_in_wiki(workspace: Workspace, resolver: LinkResolver) -> list[ResolvedLink]:
+    wiki = replace(workspace, sessions=[], tasks=[], spec=[], documents=[], notes=[])
+    return resolve_links(wiki, resolver)
 
 
 def resolve_wikilink(

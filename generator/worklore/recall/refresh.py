@@ -2,22 +2,18 @@
 
 import json
 import sqlite3
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from worklore.checks.citations import check_citations
-from worklore.checks.links import check_links, resolve_links
-from worklore.checks.records import check_record
 from worklore.model.ids import digest
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task
 from worklore.recall import rows
 from worklore.recall.cache import fingerprint, read_state
+from worklore.recall.errors import count_errors
 from worklore.recall.outlines import OutlineReader, Outlines
 from worklore.recall.words import WORDS_TABLE, folded_text, word_columns
-from worklore.store.links import LinkResolver
 from worklore.store.progress import progress
 from worklore.store.reader import collector_paused
 from worklore.store.root import Root
@@ -46,7 +42,7 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
         keys = _write_items(db, workspace, stored, reader.outlined)
         _write_relations(db, workspace, keys)
         _write_outlines(db, outlines, reader.outlines)
-        errors, linked = _count_errors(workspace)
+        errors, linked = count_errors(db, workspace, keys)
     scan = reader.scan
     assert scan
     settled = all(map(scan.is_settled, (*scan.files.values(), *scan.included.values())))
@@ -75,7 +71,7 @@ def _write_items(
     db: sqlite3.Connection, workspace: Workspace, stored: dict[str, Any], outlined: set[str]
 ) -> dict[Item, int]:
     keys, kept, changed = {}, set(), []
-    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
+    for item in workspace.items:
         earlier = stored.get(_row_id(workspace, item))
         if earlier and (item.path in outlined or earlier["signature"] == _signature(item)):
             keys[item] = earlier["key"]
@@ -154,19 +150,3 @@ def _write_outlines(db: sqlite3.Connection, stored: Outlines, wanted: Outlines) 
     db.executemany("DELETE FROM outlines WHERE unit = ?", gone)
     changed = [(unit, *row) for unit, row in wanted.items() if stored.get(unit) != row]
     db.executemany("REPLACE INTO outlines VALUES (?, ?, ?)", changed)
-
-
-def _count_errors(workspace: Workspace) -> tuple[int, list[str]]:
-    """Runs only the checks that can find an error. Also gives the files that the count rests on."""
-    found = list(workspace.diagnostics)
-    for session in workspace.sessions:
-        if session.record.confirmed_items:
-            found += check_record(workspace, session)
-    resolver = LinkResolver(workspace)
-    wiki = replace(workspace, sessions=[], tasks=[], spec=[], documents=[], notes=[])
-    # An outline has no headings to check an anchor against.
-    links = resolve_links(wiki, resolver)
-    found += check_links(wiki, [k for k in links if not isinstance(k.target.item, Session | Task)])
-    for page in workspace.pages.values():
-        found += check_citations(workspace, page)
-    return len({each for each in found if each.severity == "error"}), sorted(resolver.looked_for)

@@ -1,10 +1,9 @@
 """One wiki page with what only the whole workspace can tell: lists, backlinks, stale claims."""
 
-from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from worklore.checks.links import resolve_links
+from worklore.checks.links import resolve_links_in_wiki
 from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError
 from worklore.model.text import shorten
@@ -89,8 +88,7 @@ def _row(page: WikiPage) -> dict[str, Any]:
 
 
 def _backlinks(workspace: Workspace, page: WikiPage) -> list[str]:
-    wiki = replace(workspace, sessions=[], tasks=[], spec=[], documents=[], notes=[])
-    links = resolve_links(wiki, LinkResolver(wiki))
+    links = resolve_links_in_wiki(workspace, LinkResolver(workspace))
     owners = {link.owner.id for link in links if link.target.path in (page.path, page.slug)}
     return sorted(owners - {page.slug})
 

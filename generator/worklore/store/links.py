@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -11,6 +13,7 @@ from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
 from worklore.model.task import Task
+from worklore.model.text import Part
 from worklore.store.workspace import Workspace
 
 _EXTERNAL = re.compile(r"(?:https?://[^/\s]|mailto:|//[^/\s])", re.IGNORECASE)
@@ -36,10 +39,14 @@ class Target(NamedTuple):
 
 
 class LinkResolver:
-    def __init__(self, workspace: Workspace) -> None:
+    """`parts_of` gives an item's text, for a workspace whose items do not hold their own."""
+
+    def __init__(
+        self, workspace: Workspace, parts_of: Callable[[Item], Iterable[Part]] = attrgetter("parts")
+    ) -> None:
         # Repository paths whose presence or absence decided where some link leads.
         self.looked_for: set[str] = set()
-        self._workspace = workspace
+        self._workspace, self._parts_of = workspace, parts_of
         self._anchors: dict[tuple[Item, str], set[str]] = {}
 
     def resolve(self, destination: str, written_in: str, owner: Item | None) -> Target:
@@ -76,7 +83,7 @@ class LinkResolver:
         if (item, path) not in self._anchors:
             self._anchors[item, path] = {
                 heading.anchor
-                for part in item.parts
+                for part in self._parts_of(item)
                 if normal(part.path) == normal(path) and part.role in ("document", "notes")
                 for heading in headings(parse(part.text))
             }
