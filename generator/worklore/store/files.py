@@ -2,10 +2,13 @@
 
 import codecs
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from worklore.diagnostics import InvalidFileError, problem
 from worklore.model.limits import MAX_FILE_BYTES
+
+_DRAFT_NAME_BYTES = 6
 
 
 def read_text(file: Path | str, shown_as: str, limit: int = MAX_FILE_BYTES) -> str:
@@ -56,7 +59,9 @@ def create_file(path: Path, content: str | bytes) -> bool:
 def ignore_in(gitignore: Path, pattern: str) -> bool:
     """Adds a line to a .gitignore, in its own line ends. Returns False if it is there already."""
     before = gitignore.read_bytes() if gitignore.exists() else b""
-    lines = {line.strip(b"/") for line in before.removeprefix(codecs.BOM_UTF8).split()}
+    lines = {
+        line.rstrip().strip(b"/") for line in before.removeprefix(codecs.BOM_UTF8).splitlines()
+    }
     if pattern.strip("/").encode() in lines:
         return False
     newline = b"\r\n" if b"\r\n" in before else b"\n"
@@ -65,11 +70,16 @@ def ignore_in(gitignore: Path, pattern: str) -> bool:
     return True
 
 
+def drafts_in(folder: Path) -> Iterator[Path]:
+    """The half-written files of writers that were killed, or are still at work."""
+    return folder.glob(f".{'[0-9a-f]' * 2 * _DRAFT_NAME_BYTES}.tmp")
+
+
 def _draft(path: Path, content: str | bytes) -> Path:
     """A hidden name, so that a draft left by a kill is never read as data."""
     data = content.encode() if isinstance(content, str) else content
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    draft = path.with_name(f".{os.urandom(_DRAFT_NAME_BYTES).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
             stream.write(data)

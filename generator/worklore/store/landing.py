@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.files import create_file, write_file
+from worklore.store.files import create_file, drafts_in, write_file
 from worklore.store.root import Root
 
 _JOURNAL, _LOCK = "landing.json", "landing.lock"
@@ -113,7 +113,7 @@ def _settle(root: Root) -> bool:
         if exact_text(root, change.slug) == change.after:
             _put(root, change.slug, change.before)
     for folder in {root.path / "wiki" / "runs", *(file.parent for file in files)}:
-        for draft in folder.glob(f".{'[0-9a-f]' * 12}.tmp") if root.holds(folder) else ():
+        for draft in drafts_in(folder) if root.holds(folder) else ():
             with suppress(OSError):
                 draft.unlink()
     journal.unlink()

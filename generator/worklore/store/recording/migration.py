@@ -3,13 +3,14 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.store.contents import JOURNAL
-from worklore.store.files import create_file
+from worklore.store.files import create_file, drafts_in
 from worklore.store.front_matter import with_front_matter
 from worklore.store.journals import PlacedBlock, record_fields
 from worklore.store.progress import progress
@@ -93,7 +94,7 @@ def _create_all(files: list[Path], texts: list[str]) -> None:
 
 def _remove_drafts(root: Root, before: float) -> None:
     """What a killed migration left behind, which `git add` would otherwise pick up."""
-    for draft in root.path.glob(f"workspace/*/sessions/.{'[0-9a-f]' * 12}.tmp"):
+    for draft in chain(*map(drafts_in, root.path.glob("workspace/*/sessions"))):
         with suppress(OSError):
             data = draft.read_bytes()
             if draft.stat().st_mtime < before and (not data or b'\n  "origin": {' in data):
