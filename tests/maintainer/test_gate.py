@@ -264,3 +264,21 @@ def test_a_side_cannot_leave_its_conflict(wiki, gate):
     wiki.write("wiki/pages/conflict-x.md", page("conflict", f"- {CLAIM}\n- {SHIPPING}"))
     moved = {"conflict-x": page("conflict", f"- {CLAIM}"), "rule-x": page("rule", SHIPPING)}
     assert gate(moved) == {"dropped-claim"}
+
+
+@pytest.mark.parametrize(("superseded", "codes"), [(False, {"protected-text"}), (True, set())])
+def test_a_page_is_reopened_only_once_its_decision_is_superseded(wiki, gate, superseded, codes):
+    wiki.record("s-decides", confirmed_items=[{"text": "30 days.", "source_ids": ["policy"]}])
+    wiki.record("s-later", supersedes=["s-decides"] * superseded)
+    sides = f"- {CLAIM}\n- {SHIPPING}"
+    resolved = page("conflict", sides, status="resolved", resolved_by="s-decides")
+    wiki.write("wiki/pages/conflict-x.md", resolved)
+    assert gate({"conflict-x": page("conflict", sides)}) == codes
+
+
+@pytest.mark.parametrize(
+    ("alias", "codes"),
+    [("Money back", set()), ("Refunds are always free " * 6, {"unchecked-text"})],
+)
+def test_an_alias_is_no_place_for_a_statement(gate, alias, codes):
+    assert gate({"term-refund": page("term", CLAIM, aliases=[alias])}) == codes

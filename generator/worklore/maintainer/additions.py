@@ -23,7 +23,7 @@ from worklore.model.skeleton import SKELETON_TEXTS
 from worklore.model.text import shorten
 from worklore.model.wiki import WikiPage
 
-_LABEL_WORDS, _TITLE_WORDS, _QUESTION_WORDS = 10, 20, 30
+_LABEL_WORDS, _NAME_WORDS, _QUESTION_WORDS = 10, 20, 30
 _ASKING_KINDS = ("open-questions", "open_question", "conflict", "rules-and-conflicts")
 _SYNTAX = re.compile(r"[\W_]*|[\s>]*(?:(?:```+|~~~+)[\w+#-]{0,20}|\[![A-Za-z]{3,9}\])\s*")
 _CITE = 'Add [src: id "exact words"], or remove it.'
@@ -53,6 +53,7 @@ class _Page:
     def problems(self) -> Iterator[Diagnostic]:
         yield from self._claims()
         yield from self._labels()
+        yield from self._names()
         yield from self._other_lines()
         yield from self._markup()
 
@@ -78,10 +79,13 @@ class _Page:
             if not (block.asserts or block.citations or exempt) and (flaw := self._flaw(at, block)):
                 what = f'"{shorten(block.text, 60)}" cites nothing, and {flaw}.'
                 yield self._unchecked(block.line, what, "Say it in a cited paragraph instead.")
-        title = words(self._new.title)
-        if length(title) > _TITLE_WORDS and not (self._old and self._old.title == self._new.title):
-            what = f"This title is over {_TITLE_WORDS} words."
-            yield finding("unchecked-text", self._new.path, 1, what, "Shorten it.")
+
+    def _names(self) -> Iterator[Diagnostic]:
+        known = {self._old.title, *self._old.fields.aliases} if self._old else set()
+        for name in {self._new.title, *self._new.fields.aliases} - known:
+            if length(words(name)) > _NAME_WORDS:
+                what = f'The title or alias "{shorten(name, 60)}" is over {_NAME_WORDS} words.'
+                yield finding("unchecked-text", self._new.path, 1, what, "Shorten it.")
 
     def _flaw(self, at: int, block: Claim) -> str | None:
         text, source = block.text, "\n".join(self._lines[block.line - 1 : block.end_line])

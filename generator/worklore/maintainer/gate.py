@@ -35,6 +35,7 @@ def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
         found += Losses(comparison).find()
         for old, new in comparison.pages():
             found += [*_lost_keys(old, new), *_conflict_problems(comparison.after, old, new)]
+            found += _reopening(comparison.after, old, new)
         for change in draft.changes:
             found += _touched_secrets(change)
     wiki = f"{workspace.root.prefix}wiki/"
@@ -83,6 +84,20 @@ def _conflict_problems(
         remedy = "Quote the confirmed item that settles it, or leave the page open."
         line = new.files[0].line_of_key("resolved_by")
         yield finding("unbacked-resolution", new.path, line, what, remedy)
+
+
+def _reopening(workspace: Workspace, old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
+    """People settled the page, so only a record of theirs can unsettle it."""
+    if old is None or old.status != "resolved" or new.status == "resolved":
+        return
+    session = workspace.source(old.fields.resolved_by or "")
+    decided = isinstance(session, Session) and session.record.confirmed_items
+    if session and decided and session.id not in workspace.superseded_by:
+        what = f"This page was reopened, though the decision in `{session.id}` stands."
+        remedy = (
+            "Leave it resolved. If a source disagrees with the decision, record a new conflict."
+        )
+        yield finding("protected-text", new.path, 1, what, remedy)
 
 
 def _is_about(session: Session, page: WikiPage, supports: list[Support]) -> bool:
