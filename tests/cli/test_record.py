@@ -146,3 +146,18 @@ def test_a_kill_at_any_step_leaves_a_whole_record_or_none(project):
         outcomes.append((status, len(project.read().sessions)))
         assert (status in (0, 9), project.check()) == (True, [])
     assert set(outcomes) == {(9, 0), (9, 1), (0, 1)}
+
+
+def test_chinese_round_trips_under_an_ascii_locale_whatever_the_arguments(project):
+    flags = ["--title", "编码", "--developer", "林", "--keyword", "utf8", "--no-commit"]
+    said = project.json("record", *flags, env=ASCII_LOCALE)
+    assert said["path"].startswith(".worklore/workspace/林/")
+    assert "编码" in project.run("search", "utf8", env=ASCII_LOCALE).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its arguments are never bytes")
+@pytest.mark.parametrize("flag", ["--title", "--summary", "--developer", "--change", "--commit"])
+def test_an_argument_that_is_not_utf8_records_nothing(project, flag):
+    done = project.run("record", "--title", "T", "--developer", "bo", flag, "caf\udce9", status=1)
+    assert "UTF-8" in done.stderr
+    assert project.read().sessions == []

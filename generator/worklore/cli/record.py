@@ -1,6 +1,5 @@
 """`worklore record`."""
 
-import json
 import sys
 from typing import Any
 
@@ -61,7 +60,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Record a session as one new file, and commit that file."""
-    from worklore.store.recording.session import record_session
+    from worklore.store.recording.session import describe, record_session
 
     notes_from = content_file or ("-" if use_stdin else None)
     if from_json == notes_from == "-":
@@ -85,9 +84,7 @@ def command(
     if as_json:
         print_json(recorded._asdict())
     else:
-        done = "Recorded" if recorded.created else "Already recorded"
-        state = "committed" if recorded.committed else "not committed"
-        click.echo(f"{done} {recorded.id} in {recorded.path} ({state})")
+        click.echo(describe(recorded))
 
 
 def _read(source: str) -> str:
@@ -124,9 +121,7 @@ def _with_flags(
     for key, value in flags.items():
         given = [item for item in value if item.strip()] if isinstance(value, tuple) else value
         if given or (key == "title" and given is not None):
-            # Under an ASCII locale, Python hands over the bytes of an argument undecoded.
-            typed = json.dumps(given, ensure_ascii=False).encode(errors="surrogateescape")
-            fields[key] = json.loads(typed.decode())
+            fields[key] = given
     return fields
 
 

@@ -71,8 +71,8 @@ def warn(message: str) -> None:
 
 def run(command: click.Command, name: str) -> None:
     """Runs a top-level command as a program."""
-    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys.orig_argv:
-        # Python has garbled any Chinese in the arguments, and would in file names.
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        # Arguments and file names are always UTF-8, which Python can be told only as it starts.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from worklore.maintainer.trigger import start_run
 from worklore.mcp_server.shared import Worktree, result, root_in
 from worklore.model.text import shorten
-from worklore.store.recording.session import record_session
+from worklore.store.recording.session import describe, record_session
 from worklore.store.root import Root
 
 Texts = list[str] | None
@@ -90,6 +90,4 @@ def _record(root: Root, fields: dict[str, Any], idempotency_key: str | None) -> 
     notices = list(data.pop("warnings"))
     if fields["checkpoint"] and (sentence := start_run(root, "checkpoint")):
         notices.append(sentence)
-    done = "Recorded" if recorded.created else "Already recorded"
-    state = "committed" if recorded.committed else "not committed"
-    return result(data, f"{done} {recorded.id} in {recorded.path} ({state})", notices)
+    return result(data, describe(recorded), notices)

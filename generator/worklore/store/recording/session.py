@@ -52,6 +52,12 @@ def record_session(
     return Recorded(file.stem, path, committed, [mask(each) for each in warnings], created)
 
 
+def describe(recorded: Recorded) -> str:
+    done = "Recorded" if recorded.created else "Already recorded"
+    state = "committed" if recorded.committed else "not committed"
+    return f"{done} {recorded.id} in {recorded.path} ({state})"
+
+
 def _write(root: Root, draft: Draft, key: str | None, package: str | None) -> tuple[Path, bool]:
     record = draft.record
     folder = sessions_folder(root, record.developer)
