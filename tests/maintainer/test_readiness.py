@@ -41,7 +41,7 @@ def test_without_the_extra_it_says_how_to_install(maintainer):
     found = maintainer.json("status", program=WITHOUT_EXTRA)
     outcome = maintainer.json("run", program=WITHOUT_EXTRA)
     assert (found["readiness"], outcome["status"]) == ("degraded_readonly", "skipped")
-    assert "pip install '.[claude]'" in found["reason"]
+    assert 'pip install ".[claude]"' in found["reason"]
     assert outcome["error"] == found["reason"]
 
 

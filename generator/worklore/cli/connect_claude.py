@@ -6,6 +6,7 @@ from importlib.util import find_spec
 import click
 
 from worklore.cli.shell import current_root, root_option, warn
+from worklore.extras import how_to_install
 
 
 @click.command("claude")
@@ -32,4 +33,4 @@ def command(remove: bool) -> None:
     if shutil.which("worklore") is None:
         warn("warning: `worklore` is not on PATH, where the hook and the server look for it.")
     if find_spec("mcp") is None:
-        warn("warning: The MCP server needs the `mcp` extra. Run `worklore mcp` to see how.")
+        warn(f"warning: The MCP server cannot start yet. {how_to_install('mcp')}")

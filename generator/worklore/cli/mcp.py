@@ -6,6 +6,7 @@ import click
 
 from worklore.cli.shell import current_root, root_option
 from worklore.diagnostics import WorkloreError
+from worklore.extras import how_to_install
 
 
 @click.command("mcp")
@@ -13,11 +14,7 @@ from worklore.diagnostics import WorkloreError
 def command() -> None:
     """Serve recall and recording to an agent over MCP, on standard input and output."""
     if find_spec("mcp") is None:
-        raise WorkloreError(
-            "The MCP server needs the `mcp` extra. In a clone of Worklore, run "
-            '`pip install ".[mcp]"`; or run `pip install "worklore[mcp] @ git+URL"` '
-            "with the repository's URL."
-        )
+        raise WorkloreError(f"The MCP SDK is not installed. {how_to_install('mcp')}")
     from worklore.mcp_server import create_server
 
     create_server(current_root()).run()

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from worklore.connect import claude_edits as edits
+from worklore.connect import claude_instructions, claude_settings
 from worklore.diagnostics import WorkloreError
 from worklore.store.files import read_text, write_file
 from worklore.store.root import ROOT_NAMES, Root
@@ -37,10 +37,10 @@ def connect(root: Root) -> list[Outcome]:
     return _apply(
         root,
         {
-            SETTINGS: partial(edits.with_hook, path=SETTINGS, arguments=given),
-            SERVERS: partial(edits.with_server, path=SERVERS, arguments=given),
-            SKILL: edits.with_skill,
-            AGENTS: partial(edits.with_block, path=AGENTS),
+            SETTINGS: partial(claude_settings.with_hook, path=SETTINGS, arguments=given),
+            SERVERS: partial(claude_settings.with_server, path=SERVERS, arguments=given),
+            SKILL: claude_instructions.with_skill,
+            AGENTS: partial(claude_instructions.with_block, path=AGENTS),
         },
     )
 
@@ -49,10 +49,10 @@ def disconnect(root: Root) -> list[Outcome]:
     outcomes = _apply(
         root,
         {
-            SETTINGS: partial(edits.without_hook, path=SETTINGS),
-            SERVERS: partial(edits.without_server, path=SERVERS),
-            SKILL: edits.without_skill,
-            AGENTS: partial(edits.without_block, path=AGENTS),
+            SETTINGS: partial(claude_settings.without_hook, path=SETTINGS),
+            SERVERS: partial(claude_settings.without_server, path=SERVERS),
+            SKILL: claude_instructions.without_skill,
+            AGENTS: partial(claude_instructions.without_block, path=AGENTS),
         },
     )
     changed = [outcome for outcome in outcomes if outcome.action != "unchanged"]

@@ -20,13 +20,13 @@ def checked_git_url(text: str) -> str:
     # Neither message repeats the text, which may hold a token.
     if not match:
         raise WorkloreError(
-            "That is not a git URL that GitHub's runners can install Worklore from. "
+            "That is not a git URL that Worklore can be installed from. "
             "Use the form https://HOST/OWNER/REPOSITORY.git, with an optional @TAG or @COMMIT."
         )
     if match[0] != _without_credentials(match):
         raise WorkloreError(
-            "The git URL holds a user name, password or token, which would be committed with the "
-            "workflows. Give the URL without it."
+            "The git URL holds a user name, password or token, which would be committed. "
+            "Give the URL without it."
         )
     return match[0]
 

@@ -29,13 +29,7 @@ class Change(NamedTuple):
 def choose_git_url(root: Root, given: str | None) -> str | None:
     """Where a teammate is told to install Worklore from. A URL that is there already stays."""
     if given is not None:
-        try:
-            return checked_git_url(given)
-        except WorkloreError:
-            raise WorkloreError(
-                "--install-from takes a URL such as https://HOST/OWNER/REPOSITORY.git, with an "
-                "optional @TAG. It is committed, so it must hold no user name, password or token."
-            ) from None
+        return checked_git_url(given)
     writer = root.path / "scripts" / _WRITER
     earlier = _is_ours(writer) and _INSTALL_FROM.search(read_text(writer, root.relative(writer)))
     return (earlier and earlier[1]) or installed_git_url()

@@ -9,13 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from worklore.extras import how_to_install
 from worklore.store.files import write_file
 from worklore.store.root import Root
 
-NO_SDK = (
-    "The Claude Agent SDK is not installed. In a clone of Worklore, run `pip install '.[claude]'`; "
-    "or run `pip install 'worklore[claude] @ git+GIT_URL'`."
-)
+NO_SDK = f"The Claude Agent SDK is not installed. {how_to_install('claude')}"
 NO_CREDENTIALS = "Claude has no credentials. Set ANTHROPIC_API_KEY, or set up Bedrock or Vertex."
 
 _KEYS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")

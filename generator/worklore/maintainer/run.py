@@ -47,12 +47,12 @@ def maintain(
                 return Outcome("skipped", error="The default branch is no longer checked out.")
             reader = Reader(root)
             batches = Batches(reader, recall, trigger=trigger, dry_run=dry_run)
-            return _Shift(reader, batches, source_ids, dry_run, say).work()
+            return _BatchLoop(reader, batches, source_ids, dry_run, say).work()
     except BusyError as error:
         return Outcome("skipped", error=str(error))
 
 
-class _Shift:
+class _BatchLoop:
     def __init__(
         self,
         reader: Reader,

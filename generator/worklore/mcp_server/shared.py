@@ -1,14 +1,13 @@
 """What every tool takes and gives."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.git import ask_git
+from worklore.store.git import worktrees
 from worklore.store.root import Root
 
 Worktree = Annotated[
@@ -29,11 +28,7 @@ def root_in(root: Root, folder: str | None) -> Root:
     """The server stays where it was started when the agent moves, so the agent says where it is."""
     if not folder:
         return root
-    listing = ask_git(root.repository, "worktree", "list", "--porcelain") or ""
-    named = (
-        line.removeprefix("worktree ") for line in listing.split("\n") if line[:9] == "worktree "
-    )
-    tops = {root.repository, *(Path(name).resolve() for name in named)}
+    tops = {root.repository, *(top.resolve() for top in worktrees(root.repository))}
     place = (root.repository / folder).resolve()
     # The nearest one wins, since a worktree may lie inside the main one.
     for top in (place, *place.parents):

@@ -104,7 +104,7 @@ def _active_tasks(db: sqlite3.Connection, task_id: str | None) -> Section:
         (task_id,),
     ).fetchall()
     entries = [Entry(row["id"], task_line(row)) for row in rows[:_MOST]]
-    return Section("tasks", f"{'Other o' if task_id else 'O'}pen tasks", entries, 2, len(rows))
+    return Section("tasks", "Other open tasks" if task_id else "Open tasks", entries, 2, len(rows))
 
 
 def task_line(row: sqlite3.Row) -> str:

@@ -68,6 +68,12 @@ def default_branch(folder: Path) -> str | None:
     return current_branch(folder) if len(local) <= 1 else None
 
 
+def worktrees(folder: Path) -> list[Path]:
+    """The top of each worktree, the main one first."""
+    listing = ask_git(folder, "worktree", "list", "--porcelain") or ""
+    return [Path(top) for top in re.findall(r"^worktree (.+)", listing, re.MULTILINE)]
+
+
 def commit_facts(folder: Path, hashes: Iterable[str]) -> dict[str, CommitFacts]:
     """What git knows of each hash that it can resolve, keyed by the hash as given."""
     asked = [hash_ for hash_ in dict.fromkeys(hashes) if COMMIT_HASH.fullmatch(hash_)]

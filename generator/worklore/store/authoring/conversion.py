@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
+from worklore.extras import how_to_install
 from worklore.model.limits import MAX_CONVERTED_BYTES, MAX_FILE_BYTES
 from worklore.store.documents import is_markdown
 from worklore.store.files import read_text
@@ -14,7 +15,7 @@ from worklore.store.files import read_text
 _FORMATS = {".pdf": "PDF", ".docx": "DOCX", ".html": "HTML", ".htm": "HTML", ".xhtml": "HTML"}
 _NOT_TEXT = (".doc", ".rtf", ".odt", ".pages", ".xls", ".xlsx", ".ppt", ".pptx", ".epub", ".zip")
 _ACCEPTED = "A source is UTF-8 Markdown or text, or a PDF, DOCX or HTML file."
-_NEEDS_EXTRA = "Install Worklore's `convert` extra: in its clone, run `pip install '.[convert]'`."
+_NEEDS_EXTRA = how_to_install("convert")
 _IMAGE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\)")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import digest, normal
 from worklore.store.files import create_file, ignore_in, read_text
-from worklore.store.git import ask_git
+from worklore.store.git import ask_git, worktrees
 from worklore.store.root import Root
 
 DEVELOPER_FILE = ".developer"
@@ -79,9 +79,8 @@ def _names(root: Root, given: str | None) -> Iterator[str | None]:
     yield _name_in(root.path / DEVELOPER_FILE)
     # The file is git-ignored, so a linked worktree starts without it.
     if (root.repository / ".git").is_file():
-        listing = ask_git(root.repository, "worktree", "list", "--porcelain") or ""
-        if main := listing.partition("\n")[0].removeprefix("worktree "):
-            yield _name_in(Path(main, root.prefix, DEVELOPER_FILE))
+        for main in worktrees(root.repository)[:1]:
+            yield _name_in(main / root.prefix / DEVELOPER_FILE)
     yield ask_git(root.repository, "config", "user.name")
 
 
