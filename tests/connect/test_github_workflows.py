@@ -14,6 +14,8 @@ import pytest
 import yaml
 
 from support.project import Project
+from worklore.maintainer.backlog import suspects
+from worklore.store.sync import note_failure
 
 CHECKOUT = Path(__file__).parents[2]
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
@@ -230,6 +232,27 @@ class TestMaintainer:
 
         assert runner.run("Run the maintainer", values=values) == "maintainer run\n"
         assert "Add the repository secret" in runner.run("Run the maintainer", status=1)
+
+    def test_the_cached_file_tells_the_next_run_which_sources_to_try_alone(self, runner):
+        jobs, project = runner.workflow["jobs"], runner.project
+        restore, save, refresh = (
+            step["with"]
+            for job in jobs.values()
+            for step in job["steps"]
+            if step.get("uses", "").startswith("actions/cache/")
+        )
+        assert restore == refresh
+        assert restore["path"] == save["path"]
+        assert save["key"].startswith(restore["restore-keys"])
+        file = project.path / save["path"].replace("${{ env.WORKLORE_ROOT }}", ROOT)
+        workspace = project.read()
+        note_failure(workspace, workspace.documents, "The gate rejected it.", suspect=True)
+
+        saved = file.read_bytes()
+        shutil.rmtree(project.root / ".cache")
+        project.write(file, saved)
+
+        assert suspects(project.read()) == {"policy": 1}
 
     def test_only_wiki_changes_become_a_pull_request(self, runner):
         project = runner.project
