@@ -1,6 +1,7 @@
 """Keeps the last built site until the new one is whole."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
@@ -37,7 +38,11 @@ class PreviousSite:
             # Renamed first, so that a half-deleted site is never restored.
             doomed = self._folder / f"{_ASIDE}-discarded"
             shutil.rmtree(doomed, ignore_errors=True)
-            shutil.rmtree(self.aside.rename(doomed))
+            self.aside.rename(doomed)
+            # Deleting thousands of folders is mostly waiting for the disk.
+            with ThreadPoolExecutor(16) as pool:
+                pool.map(shutil.rmtree, [each for each in doomed.glob("*/*") if each.is_dir()])
+            shutil.rmtree(doomed)
 
 
 def refuse_unless_replaceable(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """A Trellis task. Its files are history that others wrote, so any shape of value is taken."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any
@@ -10,6 +11,11 @@ from worklore.model import urls
 from worklore.model.fields import Stored
 from worklore.model.sources import Source
 from worklore.model.text import Part
+
+
+def before_archiving(path: str) -> str:
+    """`tasks/archive/2026-03/a/prd.md` was `tasks/a/prd.md`."""
+    return re.sub(r"(?<=tasks/)archive/(?:\d{4}-\d\d/)?", "", path, count=1)
 
 
 def strings_in(value: Any) -> list[str]:

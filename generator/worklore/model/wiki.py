@@ -32,6 +32,12 @@ DETAIL_PREFIXES = {
     "conflict": "conflict-",
     "open_question": "open-question-",
 }
+# The detail pages that a skeleton page lists. Written lists would conflict between branches.
+LISTED_KINDS = {
+    "glossary": ("term",),
+    "rules-and-conflicts": ("conflict", "rule"),
+    "open-questions": ("open_question",),
+}
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]*")
 
 

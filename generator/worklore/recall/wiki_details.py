@@ -7,24 +7,19 @@ from worklore.checks.links import resolve_links_in_wiki
 from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError
 from worklore.model.text import shorten
-from worklore.model.wiki import SKELETON_SLUGS, WikiPage
+from worklore.model.wiki import LISTED_KINDS, SKELETON_SLUGS, WikiPage
 from worklore.store.authoring.skeleton import skeleton_files
 from worklore.store.links import LinkResolver
 from worklore.store.wiki import read_page
 from worklore.store.workspace import Workspace
 
 NOT_CITABLE = "This wiki page is not citable. Cite the sources that it names."
-_LISTED_KINDS = {
-    "glossary": ("term",),
-    "rules-and-conflicts": ("rule", "conflict"),
-    "open-questions": ("open_question",),
-}
 
 
 def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
     """Raises WorkloreError if no such page can be read."""
     page = _find(workspace, slug)
-    kinds = _LISTED_KINDS.get(page.slug, ())
+    kinds = LISTED_KINDS.get(page.slug, ())
     stale = [claim for claim in review_page(workspace, page) if claim.stale]
     return _row(page) | {
         "text": page.body.text,

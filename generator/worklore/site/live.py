@@ -2,13 +2,15 @@
 
 import gc
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from worklore.model.settings import Settings
 from worklore.site.frame import Frame
 from worklore.site.handwritten import Handwritten
 from worklore.site.live_search import LiveSearch
+from worklore.site.search import SearchDocument
 from worklore.site.search_documents import search_documents
 from worklore.site.site import Host, Site
 from worklore.site.watching import Watcher
@@ -49,7 +51,7 @@ class LiveSite:
             site = self._latest
             self.shown = Shown(site, frame, handwritten)
             if site.host.search:
-                self.search.update(site, lambda: [*search_documents(site), *handwritten.documents])
+                self.search.update(site, partial(self._documents, site, handwritten))
 
     def follow(self, on_pages: Callable[[], None], on_frame: Callable[[], None]) -> None:
         """Calls `on_pages` after each change, or `on_frame` if the host must render anew."""
@@ -67,6 +69,14 @@ class LiveSite:
                 self._report(site)
 
         self._watcher = Watcher(lambda: self._reader, refresh)
+
+    def _documents(self, site: Site, handwritten: Handwritten) -> Iterator[SearchDocument]:
+        for item in site.workspace.items:
+            # Stands still while the workspace is being read, which a busy thread would slow.
+            with self._lock:
+                documents = search_documents(site, [item])
+            yield from documents
+        yield from handwritten.documents
 
     def stop(self) -> None:
         self.search.stop()

@@ -1,18 +1,19 @@
 """Keeps a search index up to date in the background, while a preview is served."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
 from worklore.site.output import index_cache
-from worklore.site.search import SearchDocument, build_search_index
+from worklore.site.search import SearchDocument
+from worklore.site.search.background import build_in_background
 from worklore.site.site import Site
 
 # Indexing competes with the page that the reader is waiting for, so it lets that go first.
 _DELAY_SECONDS = 2.0
 
-Documents = Callable[[], list[SearchDocument]]
+Documents = Callable[[], Iterable[SearchDocument]]
 
 
 class LiveSearch:
@@ -25,13 +26,15 @@ class LiveSearch:
         self._timer: threading.Timer | None = None
 
     def update(self, site: Site, documents: Documents) -> None:
-        self.stop()
+        if self._timer:
+            self._timer.cancel()
         self._wanted = site, documents
         self._timer = threading.Timer(_DELAY_SECONDS, self.folder)
         self._timer.daemon = True
         self._timer.start()
 
     def stop(self) -> None:
+        self._wanted = None
         if self._timer:
             self._timer.cancel()
 
@@ -41,9 +44,10 @@ class LiveSearch:
             wanted = self._wanted
             if wanted is not self._built and wanted:
                 try:
-                    self._folder = build_search_index(wanted[1](), index_cache(wanted[0]))
+                    self._folder = build_in_background(wanted[1](), index_cache(wanted[0]))
                 except WorkloreError as error:
                     self._folder = None
-                    self._warn(str(error))
+                    if wanted is self._wanted:
+                        self._warn(str(error))
                 self._built = wanted
             return self._folder

@@ -9,12 +9,10 @@ from typing import TypeVar
 from worklore.diagnostics import Diagnostic
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.model.task import Task, TaskFields
+from worklore.model.task import Task, TaskFields, before_archiving
 from worklore.store.workspace import Workspace
 
 T = TypeVar("T", bound=Item)
-
-_ARCHIVE = re.compile(r"(?<=tasks/)archive/(?:\d{4}-\d\d/)?")
 
 
 class Exclusion:
@@ -33,7 +31,7 @@ class Exclusion:
         if self._pattern is None:
             return False
         paths = (path, path.removeprefix(self._whole.root.prefix))
-        return any(map(self._pattern.match, (*paths, *(_ARCHIVE.sub("", p) for p in paths))))
+        return any(map(self._pattern.match, (*paths, *map(before_archiving, paths))))
 
     def workspace(self) -> Workspace:
         whole = self._whole

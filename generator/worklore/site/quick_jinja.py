@@ -36,7 +36,7 @@ class _Generator(CodeGenerator):
 
 
 class _Context(Context):
-    def call(self, function: Any, /, *args: Any, _loop_vars: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, function: Any, /, *args: Any, _loop_vars: Any = None, **kwargs: Any) -> Any:
         return function(*args, **kwargs)
 
 

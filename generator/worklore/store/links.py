@@ -12,7 +12,7 @@ from worklore.markdown.outline import heading_anchor, headings
 from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
-from worklore.model.task import Task
+from worklore.model.task import Task, before_archiving
 from worklore.model.text import Part
 from worklore.store.workspace import Workspace
 
@@ -92,10 +92,9 @@ class LinkResolver:
     def _candidates(self, written: str, written_in: str) -> list[str]:
         """As written; as it was before archiving moved the task; then from each likely top."""
         folder = posixpath.dirname(written_in)
-        before_archiving = re.sub(r"(?<=tasks/)archive/(?:\d{4}-\d\d/)?", "", folder, count=1)
         prefix = self._workspace.root.prefix.rstrip("/")
         tops = ["", posixpath.dirname(prefix), prefix]
-        bases = tops if written.startswith("/") else [folder, before_archiving, *tops]
+        bases = tops if written.startswith("/") else [folder, before_archiving(folder), *tops]
         paths = (posixpath.normpath(posixpath.join(base, written.lstrip("/"))) for base in bases)
         return [path for path in dict.fromkeys(paths) if path.partition("/")[0] != ".."]
 

@@ -13,7 +13,7 @@ from worklore.model import urls
 from worklore.model.run import Run
 from worklore.model.skeleton import SKELETON
 from worklore.model.sources import Source
-from worklore.model.wiki import DETAIL_PREFIXES, SKELETON_SLUGS, WikiPage
+from worklore.model.wiki import DETAIL_PREFIXES, LISTED_KINDS, SKELETON_SLUGS, WikiPage
 from worklore.site.markers import Evidence, evidence_for
 from worklore.site.page import Page, Pager, Route, listing, paged
 from worklore.site.pages.backlinks import backlinks
@@ -23,11 +23,6 @@ from worklore.site.prose import Prose
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
 
-_LISTED_KINDS = {
-    "glossary": ("term",),
-    "rules-and-conflicts": ("conflict", "rule"),
-    "open-questions": ("open_question",),
-}
 _PAGE_SIZE = 100
 _LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s")
 
@@ -48,7 +43,7 @@ def routes(site: Site) -> Iterator[Route]:
     )
     yield from paged("wiki/log/", site.workspace.runs, partial(_log_page, site), 20)
     for slug in dict.fromkeys([*SKELETON_SLUGS, *pages]):
-        listed = detail_pages(site, _LISTED_KINDS[slug]) if slug in _LISTED_KINDS else []
+        listed = detail_pages(site, LISTED_KINDS[slug]) if slug in LISTED_KINDS else []
         yield from paged(urls.wiki(slug), listed, partial(_wiki_page, site, slug), _PAGE_SIZE)
 
 
