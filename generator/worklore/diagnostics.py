@@ -39,6 +39,7 @@ SEVERITIES: dict[str, Severity] = {
     "unknown-superseded": "warning",
     "outside-repository": "warning",
     "ignored-file": "warning",
+    "unused-exclude": "warning",
     "too-complex": "warning",
     "orphan-page": "note",
     "id-clash": "note",

@@ -136,8 +136,8 @@ def test_an_existing_material_site_keeps_its_pages_and_its_search(project):
     (docs / "index.md").write_text("# Welcome\n")
     (docs / "tasks" / "index.md").write_text("# Our own tasks page\n")
     (project.path / "mkdocs.yml").write_text(
-        "site_name: Docs\nsite_url: https://example.org/docs/\ntheme:\n  name: material\n"
-        "plugins: [search, worklore]\n"
+        "site_name: Docs\nsite_url: https://example.org/docs/\n"
+        "theme: {name: material, features: [navigation.tabs]}\nplugins: [search, worklore]\n"
     )
 
     assert mkdocs(project.path, "build", "--strict").returncode == 0
@@ -147,6 +147,10 @@ def test_an_existing_material_site_keeps_its_pages_and_its_search(project):
     assert "Our own tasks page" in page(site, "tasks").text
     assert "Page the export" in page(site, "workspace").text
     assert "workspace/" in page(site, "").links
+    session = page(site, "sessions/s-1")
+    assert session.all("li", "md-tabs__item--active")
+    assert session.all("a", "wl-search-link")[0]["href"] == "../../search/"
+    assert len(page(site, "").all("li", "md-tabs__item--active")) == 1
     index = (site / "search" / "search_index.json").read_text("utf-8")
     assert "Welcome" in index
     assert "WORKLORE" not in index
@@ -198,3 +202,46 @@ def test_this_projects_site_builds_strictly_with_no_dead_link(tmp_path):
         check=False,
     )
     assert checked.returncode == 0, checked.stdout
+
+
+def test_a_site_folder_of_the_users_own_is_neither_emptied_nor_ignored(repo):
+    (repo.path / "site").mkdir()
+    (repo.path / "site" / "draft.html").write_text("mine")
+    repo.run("init")
+
+    assert mkdocs(repo.path, "build").returncode == 0
+    assert mkdocs(repo.path, "build", "--site-dir", "site").returncode == 1
+
+    assert files_in(repo.path / "site") == {"draft.html": b"mine"}
+    repo.commit()
+    assert [name for name in repo.git("ls-files").split() if "site" in name] == ["site/draft.html"]
+
+
+def test_init_restores_a_missing_docs_folder_and_stays_inside_a_lone_workspace(project, tmp_path):
+    project.run("init")
+    shutil.rmtree(project.root / "docs")
+    project.run("init")
+    assert (project.root / "docs").is_dir()
+
+    assert "WORKLORE_ROOT" in project.run("init", "--root", tmp_path / "home" / "notes").stdout
+    assert [each.name for each in (tmp_path / "home").iterdir()] == ["notes"]
+
+
+def test_an_inherited_plugin_list_counts(project):
+    (project.path / "docs").mkdir()
+    (project.path / "base.yml").write_text("theme: worklore\nplugins: [worklore]\n")
+    (project.path / "mkdocs.yml").write_text("INHERIT: base.yml\nsite_name: Inherited\n")
+    project.run("build", "--no-search")
+    assert "Inherited" in page(project.path / "site", "").text
+
+
+@pytest.mark.skipif(os.name == "nt", reason="limits a file's size with ulimit")
+def test_a_failed_write_is_a_plain_message_with_its_path(project):
+    project.run("init")
+    script = 'ulimit -f 60; exec "$0" -B -m mkdocs build'
+    done = subprocess.run(
+        ["sh", "-c", script, sys.executable], cwd=project.path, capture_output=True, check=False
+    )
+    assert done.returncode == 1
+    assert b"Traceback" not in done.stderr
+    assert str(project.path / "site").encode() in done.stderr.splitlines()[-1]

@@ -35,6 +35,19 @@ def test_serve_follows_edits_and_shows_errors_until_they_are_fixed(project):
         eventually(f"{url}sources/doc-adr/", lambda page: "Later words" in page)
 
 
+def test_serve_says_why_mkdocs_cannot_rebuild_and_recovers(project):
+    project.run("init")
+    elsewhere = project.path.parent / "elsewhere"
+    with serving(project.path, "mkdocs") as url:
+        project.root.rename(elsewhere)
+        eventually(url, lambda page: "could not rebuild" in page)
+
+        elsewhere.rename(project.root)
+        eventually(url, lambda page: "could not rebuild" not in page)
+        project.write("docs/guide.md", "# A new guide")
+        eventually(f"{url}guide/", lambda page: "A new guide" in page)
+
+
 def test_serve_without_live_reload_still_has_every_page(project):
     project.run("init")
     project.record("s-1", title="First title")

@@ -71,3 +71,54 @@ def test_migrating_an_excluded_journal_does_not_publish_it(project):
     site = Pages(project).site
     assert len(site.whole.sessions) == 1
     assert site.workspace.sessions == []
+
+
+def test_an_edited_block_stays_excluded_by_its_first_id(project):
+    block = journal_block(1, "One")
+    project.journal(block)
+    project.write("worklore.toml", f'[publish]\nexclude = ["{project.read().sessions[0].id}"]')
+
+    project.journal(journal_block(1, "One", summary="Edited in place."))
+    assert Pages(project).site.workspace.sessions == []
+
+    project.journal(block)
+    project.run("migrate")
+    project.journal(block, "\n### Testing\n\nAdded later.\n")
+    project.run("migrate")
+    site = Pages(project).site
+    assert (len(site.whole.sessions), site.workspace.sessions) == (2, [])
+
+
+def test_a_pattern_that_hides_nothing_is_reported(project):
+    project.write("sources/payroll.md", "Pay")
+    patterns = '"payroll",\n"sources/payrol.md",\n"private-*"'
+    project.write("worklore.toml", f"[publish]\nexclude = [\n{patterns}]")
+    found = [(each.code, each.severity, each.line) for each in project.check()]
+    assert found == [("unused-exclude", "warning", 4), ("unused-exclude", "note", 5)]
+
+
+def test_broken_settings_hide_everything_only_if_they_might_hide_something(project):
+    project.write("sources/payroll.md", "Pay")
+    project.write("worklore.toml", '[publish]\nexclude = ["payroll"]\nx = =')
+    assert Pages(project).site.workspace.documents == []
+    project.write("worklore.toml", "x = =")
+    assert len(Pages(project).site.workspace.documents) == 1
+
+
+def test_neither_an_image_nor_a_citation_inside_a_link_escapes(project):
+    project.task("03-01-a", prd="Zebra prices")
+    project.write("tasks/03-01-a/shot.png", b"pixels")
+    link = '[more [src: task-03-01-a "Zebra prices"]](https://example.org)'
+    project.write("spec/guide.md", f"![shot](../tasks/03-01-a/shot.png) {link}")
+    project.write("worklore.toml", '[publish]\nexclude = ["task-03-01-a"]')
+    pages = Pages(project)
+    assert "Zebra" not in pages["spec/guide/"].source
+    assert "not published" in pages["spec/guide/"].text
+    assert not [path for path in pages.routes.files() if "media" in path]
+
+
+def test_a_file_with_a_secret_in_its_name_is_reported_and_not_published(project):
+    project.write(f"sources/{KEY}.md", "Text")
+    (found,) = project.check()
+    assert (found.code, found.path) == ("secret", ".worklore/sources/[masked-github-token].md")
+    assert Pages(project).site.workspace.sources == {}

@@ -2,6 +2,7 @@
 
 from worklore.checks.citations import check_citations
 from worklore.checks.complexity import check_complexity
+from worklore.checks.exclusion import check_exclusion
 from worklore.checks.links import ResolvedLink, check_links, resolve_links
 from worklore.checks.records import check_record
 from worklore.diagnostics import Diagnostic
@@ -16,7 +17,7 @@ def check_workspace(
     """All diagnostics, those from reading too, by path and line."""
     if links is None:
         links = resolve_links(workspace, LinkResolver(workspace))
-    found = [*workspace.diagnostics, *check_links(workspace, links)]
+    found = [*workspace.diagnostics, *check_links(workspace, links), *check_exclusion(workspace)]
     for session in workspace.sessions:
         if session.record.confirmed_items or session.record.supersedes:
             found += check_record(workspace, session)

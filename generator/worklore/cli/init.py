@@ -2,7 +2,7 @@
 
 import click
 
-from worklore.cli.shell import current_root, root_option
+from worklore.cli.shell import current_root, root_is_given, root_option
 
 
 @click.command("init")
@@ -25,4 +25,6 @@ def command(developer: str | None) -> None:
         click.echo("Everything is already there.")
     for line in filter(None, (*advice, site_advice)):
         click.echo(line)
+    if root_is_given():
+        click.echo(f"Give the same --root to other commands, or set WORKLORE_ROOT={root.path}.")
     click.echo('Next: `worklore record --title "…" --summary "…"`, then `worklore serve`.')

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import comrak
 
-from worklore.markdown.marks import Mark, find_marks
+from worklore.markdown.marks import Citation, Mark, find_marks
 from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
 
 # Unicode noncharacters, which are reserved for a program's internal use.
@@ -28,7 +28,8 @@ _HTML_BLOCK = re.compile(
 # A search for a line end is many times quicker than one for `^`.
 _TOO_DEEP = re.compile(rf"\n{_CONTAINER}{{{MAX_NESTING + 1}}}")
 _TOO_WIDE = re.compile(rf"\n[ \t>|]*+(?::?-++:?[ \t]*+\|[ \t]*+){{{MAX_TABLE_COLUMNS + 1}}}")
-_LITERAL = re.compile(r"<code[ >].*?</code>|<a .*?</a>|<img [^>]*>", re.DOTALL)
+_CODE = re.compile(r"<code[ >].*?</code>", re.DOTALL)
+_LITERAL = re.compile(rf"{_CODE.pattern}|<a .*?</a>|<img [^>]*>", re.DOTALL)
 # Chinese puts no space between a URL and the punctuation after it.
 _URL_END = re.compile(
     r"(?:https?://|www\.)[^\s<>()\[\]`，。；：！？、（）【】「」“”]++"
@@ -119,8 +120,16 @@ def _restore(result: str, marks: list[Mark]) -> str:
     def as_typed(token: re.Match[str]) -> str:
         return html.escape(marks[int(token[1])].raw)
 
+    def without_marks(literal: re.Match[str]) -> str:
+        """Code shows a mark as typed. A link cannot hold a citation, which follows it instead."""
+        text = _CODE.sub(lambda code: MARK_TOKEN.sub(as_typed, code[0]), literal[0])
+        tokens = MARK_TOKEN.finditer(text)
+        cited = dict.fromkeys(t[0] for t in tokens if isinstance(marks[int(t[1])], Citation))
+        text = MARK_TOKEN.sub(lambda token: "" if token[0] in cited else as_typed(token), text)
+        return text + "".join(cited)
+
     if marks:
         result = re.sub(rf"\s(?:[ \t]|&gt;){{0,200}}+{_FILLER}", "", result)
-        result = _LITERAL.sub(lambda literal: MARK_TOKEN.sub(as_typed, literal[0]), result)
+        result = _LITERAL.sub(without_marks, result)
     result = result.replace(html.escape(_URL_STOP), "").replace("%3C%EF%B7%90%3E", "")
     return result.replace(_ANGLE, "&lt;")

@@ -22,6 +22,7 @@ _NAMES = {"worklore-frame-wide.md": False, "worklore-frame-with-contents.md": Tr
 # Material adds a heading to a page that has none.
 _HEADING = "<h1>WORKLORE</h1>"
 _CONTENTS_ITEM = re.compile(rf'<li\b[^>]*>\s*<a href="#{CONTENTS.lower()}".*?</li>', re.DOTALL)
+_THEMES_SEARCH = 'data-md-component="search"'
 _SEARCH_PLACE = re.compile(r'<div class="md-header__source">|</nav>')
 
 
@@ -76,6 +77,10 @@ class Frames:
         html = html.replace(f"{BASE}/", ROOT).replace(BASE, f"{ROOT}.")
         if "<pre" not in html:
             html = re.sub(r"\n\s+", "\n", html)
+        if _THEMES_SEARCH in html:
+            # The theme's search knows only hand-written pages.
+            link = templates_for(self._host.language).render("search_link.html")
+            html = html.replace(BODY, str(link) + BODY)
         self._html[_NAMES[page.file.src_uri]] = self.decorate(html, ROOT)
 
     def remove_placeholders(self) -> None:
@@ -97,7 +102,7 @@ class Frames:
         html = html.replace("</head>", f"{head}\n</head>", 1)
         header = html.find('<header class="md-header')
         place = _SEARCH_PLACE.search(html, header) if header >= 0 else None
-        if place and 'data-md-component="search"' not in html:
+        if place and _THEMES_SEARCH not in html:
             button = str(templates.render("search_button.html")).replace(ROOT, root)
             html = html[: place.start()] + button + html[place.start() :]
         return html

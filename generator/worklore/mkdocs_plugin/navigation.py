@@ -35,6 +35,19 @@ def add_sections(nav: Navigation, host: Host, *, own_theme: bool) -> None:
         nav.items.append(Section("Worklore", [*links, Link(t("Search"), "search/")]))
 
 
+def open_our_section(nav: Navigation, is_open: bool) -> None:
+    """Around a generated page, the sections that hold generated links are the active ones."""
+    for item in nav.items:
+        if item.is_section and _holds_generated_link(item):
+            item.active = is_open
+
+
+def _holds_generated_link(item: Any) -> bool:
+    if item.is_link:
+        return section_of(item.url) in SECTIONS
+    return any(map(_holds_generated_link, item.children or ()))
+
+
 def _reveal_generated_links(items: list[Any]) -> bool:
     found = False
     for item in items:

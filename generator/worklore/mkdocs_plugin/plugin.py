@@ -20,9 +20,10 @@ from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from worklore.diagnostics import WorkloreError, explain_os_error, fails, plural, tally
+from worklore.markdown.masking import mask
 from worklore.mkdocs_plugin import frames, navigation, setup
 from worklore.mkdocs_plugin.preview import Preview
-from worklore.mkdocs_plugin.previous_site import PreviousSite
+from worklore.mkdocs_plugin.previous_site import PreviousSite, refuse_unless_replaceable
 from worklore.site.frame import Frame
 from worklore.site.handwritten import Handwritten
 from worklore.site.live import LiveSite
@@ -58,6 +59,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
         )
 
     def on_config(self, config: MkDocsConfig) -> None:
+        self._site_dir = config.site_dir
         with _as_plugin_error():
             root = setup.configured_root(config, self.config.root)
             if said := recover(root):
@@ -78,10 +80,13 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
             return
         if fails(self.site.diagnostics, strict=config.strict):
             raise PluginError("Worklore built nothing, and any earlier site is as it was.")
-        if not self._dirty:
-            self._previous = PreviousSite(Path(config.site_dir))
-            with _as_plugin_error():
+        with _as_plugin_error():
+            refuse_unless_replaceable(Path(config.site_dir), self.site.whole.root)
+            if not self._dirty:
+                self._previous = PreviousSite(Path(config.site_dir))
                 self._previous.set_aside()
+        if not config.site_url:
+            log.info("Before publishing, set site_url: the sitemap, feed and 404 page need it.")
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with _as_plugin_error():
@@ -93,6 +98,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
             files.append(placeholder)
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._nav = nav
         navigation.add_sections(nav, self.site.host, own_theme=config.theme.name == "worklore")
 
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -105,6 +111,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
     ) -> None:
         if frames.is_placeholder(page):
             self._frames.prepare(page, context)
+            navigation.open_our_section(nav, True)
         elif not (page.meta.get("search") or {}).get("exclude"):
             self._handwritten.add_page(page.url, str(page.title), page.content or "")
 
@@ -112,6 +119,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         if frames.is_placeholder(page):
             self._frames.keep(page, output)
+            navigation.open_our_section(self._nav, False)
             return output
         return self._frames.decorate(output, f"{get_relative_url('.', page.url).rstrip('/')}/")
 
@@ -140,10 +148,12 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
     def on_build_error(self, *, error: Exception) -> None:
         if self._previous:
             self._previous.restore()
+        if isinstance(error, OSError):
+            raise _plain_error(error, self._site_dir) from None
 
-    def on_serve(self, server: LiveReloadServer, /, **_: object) -> None:
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, **_: object) -> None:
         if self._live:
-            Preview(server, self._live)
+            Preview(server, self._live, config.docs_dir)
 
     def on_shutdown(self) -> None:
         # After Ctrl-C the earlier site is still aside.
@@ -156,7 +166,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
 def _report(site: Site) -> None:
     for diagnostic in site.diagnostics:
         if diagnostic.severity != "note":
-            (log.error if diagnostic.severity == "error" else log.warning)(str(diagnostic))
+            (log.error if diagnostic.severity == "error" else log.warning)(mask(str(diagnostic)))
     if site.diagnostics:
         log.info(f"{tally(site.diagnostics)}. The health page lists them all.")
 
@@ -172,5 +182,9 @@ def _as_plugin_error() -> Iterator[None]:
         yield
     except WorkloreError as error:
         raise PluginError(str(error)) from None
-    except OSError as error:
-        raise PluginError(explain_os_error(error)) from None
+
+
+def _plain_error(error: OSError, site_dir: str) -> PluginError:
+    # A failed copy names its source first, and a failed write names nothing.
+    path = error.filename2 or error.filename or site_dir
+    return PluginError(explain_os_error(OSError(error.errno, error.strerror or str(error), path)))

@@ -11,26 +11,53 @@ from pathlib import Path
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import get_plugin_logger
 
+from worklore.markdown.masking import mask
 from worklore.site.feeds import sitemaps
 from worklore.site.live import LiveSite, Shown
 from worklore.site.routes import Routes
 from worklore.site.templates import ROOT
 
+log = get_plugin_logger("worklore")
+
 _CONTENT_START = re.compile(rb"<article\b[^>]*>|\Z")
 
 
 class Preview:
-    def __init__(self, server: LiveReloadServer, live: LiveSite) -> None:
-        self._server, self._live = server, live
+    def __init__(self, server: LiveReloadServer, live: LiveSite, docs_dir: str) -> None:
+        self._server, self._live, self._docs_dir = server, live, docs_dir
+        self._failure: str | None = None
+        self._build, server.builder = server.builder, self._build_or_say_why
         server.set_app(self._respond)
-        live.follow(self._reload_browsers, self._rebuild)
+        live.follow(self._workspace_changed, self._rebuild)
+
+    def _build_or_say_why(self) -> None:
+        """After a failed rebuild MkDocs would leave every request waiting, and say nothing."""
+        try:
+            self._build()
+        except (MkDocsException, OSError) as error:
+            self._failure = mask(str(error))
+            log.error(self._failure)
+            return
+        if self._failure:
+            # A watch ends with its folder, as on a switch to a branch that lacks it.
+            self._server.unwatch(self._docs_dir)
+            self._server.watch(self._docs_dir)
+        self._failure = None
+
+    def _workspace_changed(self) -> None:
+        if self._failure:
+            self._rebuild()
+        else:
+            self._reload_browsers()
 
     def _reload_browsers(self) -> None:
         server = self._server
         with server._epoch_cond:
-            # A rebuild that is under way, or that failed, reloads them when it succeeds.
+            # A rebuild that is under way reloads them when it is done.
             if server._visible_epoch == server._wanted_epoch:
                 epoch = max(server._visible_epoch + 1, round(time.monotonic() * 1000))
                 server._visible_epoch = server._wanted_epoch = epoch
@@ -76,8 +103,10 @@ class Preview:
             page = site.shared(Routes).page(url)
             html = page and shown.frame.wrap(url, page)
         errors = [each for each in site.diagnostics if each.severity == "error"]
-        if html and errors:
-            banner = str(site.render("errors.html", errors=errors))
+        if html and (errors or self._failure):
+            banner = str(site.render("errors.html", errors=errors)) if errors else ""
+            if self._failure:
+                banner += str(site.render("failure.html", failure=self._failure))
             banner = banner.replace(ROOT, quote(self._server.mount_path))
             return _CONTENT_START.sub(lambda tag: tag[0] + banner.encode(errors="replace"), html, 1)
         return html

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
+from worklore.store.root import FOLDERS, Root
 
 # MkDocs empties a site's folder of all but hidden entries.
 _ASIDE = ".worklore-previous"
@@ -45,18 +46,23 @@ class PreviousSite:
             shutil.rmtree(doomed)
 
 
-def refuse_unless_replaceable(folder: Path) -> None:
+def is_replaceable(folder: Path) -> bool:
     """A build empties its folder, so that must be new, empty or an earlier build."""
-    if not folder.exists():
-        return
-    if folder.is_dir():
-        built = all((folder / name).exists() for name in ("sitemap.xml.gz", "404.html", "assets"))
-        if built or (folder / _ASIDE).is_dir() or not _visible(folder):
-            return
-    raise WorkloreError(
-        f"{folder} holds files that are not an earlier build, and building would delete them. "
-        "Choose a new or empty folder with --site-dir."
-    )
+    if not folder.is_dir():
+        return not folder.exists()
+    built = all((folder / name).exists() for name in ("sitemap.xml.gz", "404.html"))
+    return built or (folder / _ASIDE).is_dir() or not _visible(folder)
+
+
+def refuse_unless_replaceable(folder: Path, root: Root) -> None:
+    remedy = "Choose a new or empty folder, with --site-dir or `site_dir` in mkdocs.yml."
+    if any(folder.resolve().is_relative_to((root.path / name).resolve()) for name in FOLDERS):
+        raise WorkloreError(f"{folder} is where Worklore reads the workspace. {remedy}")
+    if not is_replaceable(folder):
+        raise WorkloreError(
+            f"{folder} holds files that are not an earlier build, and building would delete "
+            f"them. {remedy}"
+        )
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -13,7 +13,6 @@ from mkdocs.commands import serve as serving
 from mkdocs.config import load_config
 
 from worklore.mkdocs_plugin.plugin import WorklorePlugin
-from worklore.mkdocs_plugin.previous_site import refuse_unless_replaceable
 from worklore.mkdocs_plugin.scaffold import CONFIG_NAMES, config_text, own_config
 from worklore.store.root import Root
 
@@ -27,7 +26,6 @@ def build(
             site_dir = root.make_cache() / "site"
         folder = site_dir and str(site_dir.absolute())
         config = load_config(str(file), site_dir=folder, site_url=site_url, strict=strict or None)
-        refuse_unless_replaceable(Path(config.site_dir))
         for plugin in config.plugins.values():
             if isinstance(plugin, WorklorePlugin) and not search:
                 plugin.config.search = False

@@ -47,7 +47,9 @@ class Session(Source):
 
     @property
     def next_steps(self) -> list[str]:
-        return [step for step in self.record.next_steps if not is_placeholder(step)]
+        return [
+            step for step in self.record.next_steps if step.strip() and not is_placeholder(step)
+        ]
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -66,7 +66,8 @@ def write_site(
 def index_cache(site: Site) -> Path:
     """Where search indexes are kept. A read-only checkout gets a folder that lasts this run."""
     with suppress(OSError):
-        if os.access(cache := site.whole.root.make_cache(), os.W_OK):
+        root = site.whole.root
+        if root.path.is_dir() and os.access(cache := root.make_cache(), os.W_OK):
             return cache
     return Path(_scratch().name)
 

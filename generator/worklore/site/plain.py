@@ -49,5 +49,7 @@ def _first_paragraph(markdown: str) -> str:
         parsed = parse(lead)
         paragraph = _PARAGRAPH.search(parsed.html)
         lead = plain_text(paragraph[2], parsed.marks) if paragraph else ""
+        if paragraph and lead.rstrip().endswith((":", "：")):
+            lead = plain_text(parsed.html[paragraph.start() :], parsed.marks)
         lead = _SPACE_BEFORE_STOP.sub("", " ".join(lead.split()))
     return shorten(lead, _DESCRIPTION_CHARS)

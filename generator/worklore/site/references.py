@@ -10,7 +10,7 @@ from worklore.model.ids import digest
 from worklore.model.record import ConfirmedItem
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.site.publishing import Exclusion
+from worklore.store.exclusion import Exclusion
 from worklore.store.workspace import Workspace
 
 

@@ -70,6 +70,12 @@ class ContentsReader:
             contents.diagnostics += error.diagnostics
         return contents
 
+    @staticmethod
+    def secretly_named(path: str) -> Contents:
+        what = "This path holds a secret, which ids and URLs would repeat, so it is not read."
+        remedy = "Revoke the secret, and rename the file or folder."
+        return Contents([], [problem("secret", mask(path), 1, what, remedy)])
+
     def task(self, folder: str, names: list[str]) -> Contents:
         contents, texts = Contents(), {}
         for name in names:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from worklore.diagnostics import Diagnostic, InvalidFileError, problem
-from worklore.markdown.masking import mask
+from worklore.markdown.masking import find_secrets, mask
 from worklore.model.fields import moment
 from worklore.model.run import Run
 from worklore.model.session import Session
@@ -24,7 +24,7 @@ from worklore.store.journals import JournalBlock, PlacedBlock, block_session
 from worklore.store.progress import progress
 from worklore.store.root import Root
 from worklore.store.scan import Scan, Stamp
-from worklore.store.settings import read_settings
+from worklore.store.settings import cautious_settings, read_settings
 from worklore.store.tasks import group_task_files
 from worklore.store.workspace import Workspace
 
@@ -64,7 +64,7 @@ class Reader:
         try:
             settings = read_settings(self.root)
         except InvalidFileError as error:
-            settings = Settings()
+            settings = cautious_settings(self.root)
             diagnostics += error.diagnostics
         with collector_paused():
             self._include = settings.sources.include
@@ -97,7 +97,9 @@ class Reader:
 
     def _units(self, scan: Scan) -> list[Unit]:
         reader, prefix = ContentsReader(self.root), self.root.prefix
-        stamps = {path[len(prefix) :]: stamp for path, stamp in sorted(scan.files.items())}
+        leaking = _paths_with_secrets([*scan.files, *scan.included])
+        files = sorted(each for each in scan.files.items() if each[0] not in leaking)
+        stamps = {path[len(prefix) :]: stamp for path, stamp in files}
         folders, loose = group_task_files([name for name in stamps if name.startswith("tasks/")])
         single = [name for name in stamps if not name.startswith("tasks/")] + loose
         units = [
@@ -107,8 +109,9 @@ class Reader:
             read = partial(reader.task, folder, names)
             units.append(Unit(prefix + "\0".join(names), tuple(stamps[n] for n in names), read))
         for path, stamp in sorted(scan.included.items()):
-            units.append(Unit(path, (stamp,), partial(reader.included, path)))
-        return units
+            if path not in leaking:
+                units.append(Unit(path, (stamp,), partial(reader.included, path)))
+        return units + [Unit(path, (), partial(reader.secretly_named, path)) for path in leaking]
 
     def _assemble(
         self,
@@ -165,6 +168,10 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _paths_with_secrets(paths: list[str]) -> list[str]:
+    return [path for path in paths if find_secrets(path)] if find_secrets("\n".join(paths)) else []
 
 
 def _task_order(task: Task) -> tuple[str, bool, str]:

@@ -2,9 +2,10 @@
 
 import re
 import tomllib
+from contextlib import suppress
 
 from worklore.diagnostics import InvalidFileError, problem
-from worklore.model.settings import Settings
+from worklore.model.settings import PublishSettings, Settings
 from worklore.model.text import Part
 from worklore.store.files import read_text
 from worklore.store.root import SETTINGS_NAME, Root
@@ -29,3 +30,20 @@ def read_settings(root: Root) -> Settings:
             remedy = syntax_remedy(text.split("\n")[line - 1][int(at[2]) - 1 :], remedy)
         raise InvalidFileError(problem("bad-settings", path, line, what, remedy)) from None
     return validate(Settings, fields, Part(path, 1, text, "file"), "bad-settings")
+
+
+def cautious_settings(root: Root) -> Settings:
+    """Stands in for a broken file. If that may have hidden some sources, this hides them all."""
+    may_hide = b"publish" in _bytes(root).replace(b"\0", b"").lower()
+    return Settings(publish=PublishSettings(exclude=["*"] if may_hide else []))
+
+
+def line_with(root: Root, value: str) -> int:
+    before, found, _ = _bytes(root).partition(value.encode() or b'""')
+    return before.count(b"\n") + 1 if found else 1
+
+
+def _bytes(root: Root) -> bytes:
+    with suppress(OSError):
+        return (root.path / SETTINGS_NAME).read_bytes()
+    return b""

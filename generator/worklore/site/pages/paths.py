@@ -1,5 +1,6 @@
 """`paths/`: for each file and folder, the work that touched it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -65,6 +66,9 @@ def shown_paths(site: Site, item: Session | Task) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def _clean(path: str) -> str:
+    """Empty for a path outside the repository."""
+    if re.match(r"[/\\~]|[A-Za-z]:|\.\.[/\\]", path):
+        return ""
     return "/".join(step for step in path.replace("\\", "/").split("/") if step not in ("", "."))
 
 

@@ -2,11 +2,13 @@
 
 import fnmatch
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from os.path import exists
 from typing import TypeVar
 
 from worklore.diagnostics import Diagnostic
+from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task, TaskFields, before_archiving
@@ -18,20 +20,32 @@ T = TypeVar("T", bound=Item)
 class Exclusion:
     """A pattern names ids, or paths from the repository or from ROOT. A folder means all in it."""
 
-    def __init__(self, whole: Workspace) -> None:
+    def __init__(self, whole: Workspace, patterns: list[str] | None = None) -> None:
         self._whole = whole
-        globs = [glob for pattern in whole.settings.publish.exclude for glob in _globs(pattern)]
+        self._written = whole.settings.publish.exclude if patterns is None else patterns
+        self._folders: tuple[str, ...] = ()
+        globs = [glob for pattern in self._written for glob in _globs(pattern)]
         self._pattern = re.compile("|".join(map(fnmatch.translate, globs)), re.I) if globs else None
-        items = whole.items if globs else ()
-        self._hidden = [item for item in items if self._matches(item)]
+        self._hidden = list(self._find_hidden()) if globs else []
+        self._folders = tuple(f"{item.path}/" for item in self._hidden if isinstance(item, Task))
         self.hidden_ids = frozenset(item.id for item in self._hidden)
+
+    @property
+    def hides_nothing(self) -> bool:
+        root = self._whole.root
+        files = (file.path for task in self._whole.tasks for file in task.files)
+        # Such as an image, or a folder that is still empty.
+        others = (top / _plain(p) for top in (root.path, root.repository) for p in self._written)
+        return not (self._hidden or any(map(self.hides_path, files)) or any(map(exists, others)))
 
     def hides_path(self, path: str) -> bool:
         """Archiving a task does not bring it back."""
         if self._pattern is None:
             return False
         paths = (path, path.removeprefix(self._whole.root.prefix))
-        return any(map(self._pattern.match, (*paths, *map(before_archiving, paths))))
+        return path.startswith(self._folders) or any(
+            map(self._pattern.match, (*paths, *map(before_archiving, paths)))
+        )
 
     def workspace(self) -> Workspace:
         whole = self._whole
@@ -59,6 +73,18 @@ class Exclusion:
             and not self.hides_path(each.path)
             and self.hidden_ids.isdisjoint(re.findall("`([^`]*)`", each.message))
         ]
+
+    def _find_hidden(self) -> Iterator[Item]:
+        """A hidden journal block stays hidden when an edit gives it a new id or a new record."""
+        named = filter(None, (self._whole.source(pattern.strip()) for pattern in self._written))
+        pending = [*named, *filter(self._matches, self._whole.items)]
+        seen = set()
+        while pending:
+            if (item := pending.pop()) not in seen:
+                seen.add(item)
+                successors = self._whole.superseded_by.get(item.id, ())
+                pending += (each for each in successors if each.record.origin)
+                yield item
 
     def _matches(self, item: Item) -> bool:
         paths = [item.path]
@@ -89,6 +115,10 @@ class Exclusion:
         )
 
 
+def _plain(pattern: str) -> str:
+    return normal(pattern).strip().replace("\\", "/").removeprefix("./").strip("/")
+
+
 def _globs(pattern: str) -> set[str]:
-    pattern = pattern.strip().replace("\\", "/").removeprefix("./").strip("/")
+    pattern = _plain(pattern)
     return {glob + below for glob in (pattern, pattern.replace("**/", "")) for below in ("", "/*")}
