@@ -49,7 +49,7 @@ class Preview:
         self._failure = None
 
     def _workspace_changed(self) -> None:
-        if self._failure:
+        if self._failure or not Path(self._docs_dir).is_dir():
             self._rebuild()
         else:
             self._reload_browsers()
