@@ -32,6 +32,12 @@ def program(name: str) -> str:
     return found
 
 
+def settle() -> None:
+    """Writes and deletions from the run before would otherwise go on during this one."""
+    if hasattr(os, "sync"):
+        os.sync()
+
+
 def start(command: Sequence, folder: Path, output) -> subprocess.Popen:
     # Output goes to a real file: GNU grep stops at its first match when it writes to /dev/null.
     return subprocess.Popen(
@@ -85,6 +91,7 @@ class Results:
 
     def run(self, name: str, command: Sequence, folder: Path) -> float:
         with tempfile.TemporaryFile() as output:
+            settle()
             began = time.perf_counter()
             with start(command, folder, output) as process, self.watching(name, process.pid):
                 process.wait()

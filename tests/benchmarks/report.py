@@ -136,5 +136,6 @@ def conditions(repeats: int, seed: int) -> str:
         f"- Versions: Python {platform.python_version()}, {', '.join(map(installed, PACKAGES))}.\n"
         f"- Method: seed {seed}; wall time of whole processes; interleaved rounds: {repeats}. "
         f"Memory is the process tree's peak {MEMORY_KIND}, sampled in an earlier, untimed round. "
-        "Cold means that the tool's cache and site folder were deleted.\n"
+        "Cold means that the tool's cache and site folder were deleted. "
+        "The disk is flushed before each run, so that none pays for the one before.\n"
     )

@@ -25,6 +25,7 @@ def time_serve(results: Results, project: Path, newest_record: Path) -> None:
     command = [program("mkdocs"), "serve", "--livereload", "--dev-addr", address]
     original = newest_record.read_bytes()
     with tempfile.TemporaryFile() as output:
+        settle()
         began = time.perf_counter()
         server = start(command, project, output)
         try:

@@ -54,16 +54,35 @@ class _Squeezed:
         return next(islice(visible, at - self._before[chunk], None)).start()
 
 
-_squeezed: WeakKeyDictionary[Source, list[_Squeezed]] = WeakKeyDictionary()
+class _Searched:
+    """A source's text, and what has been looked for in it. A preview asks again after each edit."""
+
+    def __init__(self, source: Source) -> None:
+        self._parts = (*source.parts, *source.files)
+        self._squeezed: dict[int, _Squeezed] = {}
+        self._found: dict[str, Passage | None] = {}
+
+    def find(self, words: str) -> Passage | None:
+        if words not in self._found:
+            passages = (self._part(index).find(words) for index in range(len(self._parts)))
+            self._found[words] = next(filter(None, passages), None)
+        return self._found[words]
+
+    def _part(self, index: int) -> _Squeezed:
+        if index not in self._squeezed:
+            self._squeezed[index] = _Squeezed(self._parts[index])
+        return self._squeezed[index]
+
+
+_searched: WeakKeyDictionary[Source, _Searched] = WeakKeyDictionary()
 
 
 def find_quote(source: Source, quote: str) -> Passage | None:
-    if source not in _squeezed:
-        _squeezed[source] = [_Squeezed(part) for part in (*source.parts, *source.files)]
+    if source not in _searched:
+        _searched[source] = _Searched(source)
     # A citation may escape the quotation marks in it, and must escape `|` in a table.
     for spelling in dict.fromkeys((quote, re.sub(r'\\(["|\\])', r"\1", quote))):
         words = "".join(spelling.split())
-        for squeezed in _squeezed[source] if words else ():
-            if passage := squeezed.find(words):
-                return passage
+        if passage := words and _searched[source].find(words):
+            return passage
     return None

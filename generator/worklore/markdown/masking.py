@@ -95,7 +95,10 @@ _HOME_RULE = _rule(
     r"(?P<hide>\w(?:\.?+[\w-]){0,63}+(?:(?: \w{1,32}+){1,2}(?=\\(?![n\"])))?+)",
 )
 _RULES = (*_SECRET_RULES, _HOME_RULE)
-_HINTS = {hint for rule in _RULES for hint in rule.hints}
+# Each hint with a capital or backslash of its own, if it has one: one character is found quickest.
+_HINTS = {
+    (min(re.findall(r"[A-Z\\]", hint), default=""), hint) for rule in _RULES for hint in rule.hints
+}
 _EXAMPLE_PASSWORD = re.compile(
     r"(?i)(?:my|your)?[_-]?(?:pass(?:w(?:or)?d)?|secret|token)|x+|\.+|redacted|masked|changeme"
 )
@@ -145,7 +148,7 @@ def _hinted(text: str, rules: Sequence[_Rule]) -> list[_Rule]:
 # A file is searched for secrets, masked, and masked again as JSON, one after the other.
 @lru_cache(maxsize=4)
 def _hints_in(text: str) -> frozenset[str]:
-    return frozenset([hint for hint in _HINTS if hint in text])
+    return frozenset([hint for rare, hint in _HINTS if rare in text and hint in text])
 
 
 def _matches(text: str, rule: _Rule) -> Iterator[re.Match[str]]:

@@ -21,13 +21,18 @@ class Session(Source):
     # A journal block's own reading, migrated or not. None for a session recorded as fields.
     block_parts: tuple[Part, ...] | None = field(default=None, repr=False)
 
-    @property
+    @cached_property
     def url(self) -> str:
         return urls.session(self.id)
 
     @property
     def developer(self) -> str:
         return self.record.developer
+
+    @cached_property
+    def size(self) -> int:
+        """Of its text, in bytes."""
+        return len(self.files[0].text.encode())
 
     @cached_property
     def date(self) -> str | None:

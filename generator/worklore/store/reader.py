@@ -171,7 +171,8 @@ def collector_paused() -> Iterator[None]:
 
 
 def _paths_with_secrets(paths: list[str]) -> list[str]:
-    return [path for path in paths if find_secrets(path)] if find_secrets("\n".join(paths)) else []
+    names = set("/".join(paths).split("/"))
+    return [path for path in paths if find_secrets(path)] if find_secrets("\n".join(names)) else []
 
 
 def _task_order(task: Task) -> tuple[str, bool, str]:

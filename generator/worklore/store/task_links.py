@@ -27,9 +27,15 @@ class TaskIndex:
             for key in _keys(task):
                 if key[1]:
                     self._tasks[key].add(task)
+        self._named: dict[str, Task | None] = {}
 
     def named(self, name: str) -> Task | None:
         """The task with this id, folder name, folder path, or `id` or `name` in task.json."""
+        if name not in self._named:
+            self._named[name] = self._find(name)
+        return self._named[name]
+
+    def _find(self, name: str) -> Task | None:
         folder = name.replace("\\", "/").removesuffix("/task.json").rstrip("/").rpartition("/")[2]
         return (
             self._only("id", [name])

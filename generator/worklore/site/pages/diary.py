@@ -33,7 +33,7 @@ def journals(site: Site) -> dict[str, list[Journal]]:
         own = found[developer] = []
         filled = 0
         for session in sessions:
-            size = len(session.files[0].text.encode())
+            size = session.size
             if not own or len(own[-1].sessions) == _MAX_SESSIONS or filled + size > _MAX_BYTES:
                 own.append(Journal(developer, len(own) + 1, []))
                 filled = 0
