@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measure import Results, failure, process_tree, program, start
+from benchmarks.measure import Results, failure, process_tree, program, settle, start
 
 EDITS = 3
 PATIENCE = 300

@@ -27,7 +27,9 @@ def search_documents(site: Site, items: list[Item] | None = None) -> list[Search
 
 def _text(item: Item) -> str:
     if item not in _texts:
-        pieces = [part_words(item, part) for part in item.wording if part.role != "title"]
+        # An excerpt may start at the top, so statuses and paths come after the prose.
+        parts = sorted(item.wording, key=lambda part: part.role == "fact")
+        pieces = [part_words(item, part) for part in parts if part.role != "title"]
         text = "\n".join([*pieces, item.id]).strip()
         _texts[item] = text.removeprefix(f"{item.title}\n")
     return _texts[item]
