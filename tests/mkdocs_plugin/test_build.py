@@ -245,3 +245,15 @@ def test_a_failed_write_is_a_plain_message_with_its_path(project):
     assert done.returncode == 1
     assert b"Traceback" not in done.stderr
     assert str(project.path / "site").encode() in done.stderr.splitlines()[-1]
+
+
+def test_a_site_past_the_pages_limit_gets_a_warning_also_when_it_is_reused(project, tmp_path):
+    project.record("s-1", "Words. " * 20_000)
+    (tmp_path / "sitecustomize.py").write_text(
+        "import worklore.site.output as output\noutput.PAGES_LIMIT_BYTES = 400_000\n"
+    )
+    small_limit = {"PYTHONPATH": str(tmp_path)}
+    for _ in range(2):
+        assert "GitHub Pages" in project.run("build", "--no-search", env=small_limit).stderr
+    project.record("s-1", "Few words.")
+    assert "GitHub Pages" not in project.run("build", "--no-search", env=small_limit).stderr

@@ -196,3 +196,19 @@ def test_the_graph_joins_pages_to_each_other_and_to_their_sources(project):
         ["wiki/overview/", "wiki/term-a/"],
         ["wiki/term-a/", "sessions/s-1/"],
     ]
+
+
+def test_a_commit_has_one_row_at_any_length_and_two_alike_have_two(project):
+    for number, hash_ in enumerate(["a1b2c3d999", "a1b2c3d", "a1b2c3d4e5", "A1B2C3D4E5F6"]):
+        project.record(f"s-{number}", commits=[hash_])
+    pages = Pages(project)
+    assert pages["commits/"].ids == ["c-a1b2c3d", "c-a1b2c3d999"]
+    assert "/commits/#c-a1b2c3d999" in pages["sessions/s-0/"].links
+
+
+def test_blank_values_and_paths_from_outside_the_repository_are_left_out(project):
+    paths = ["D:/notes/a.md", "/etc/hosts", "../a.py", ".\\src\\a.py"]
+    project.record("s-1", paths=paths, next_steps=[" "], issues=["", "1"], keywords=[""])
+    pages = Pages(project)
+    assert "No session left a next step." in pages[""].text
+    assert "Issues#1 Files src/a.py Cite as" in pages["sessions/s-1/"].text

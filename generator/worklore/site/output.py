@@ -23,6 +23,7 @@ from worklore.site.search import SearchDocument, build_search_index
 from worklore.site.search_documents import search_documents
 from worklore.site.site import Site
 from worklore.site.workers import run_jobs
+from worklore.store.progress import announce
 from worklore.store.reader import collector_paused
 
 PAGES_LIMIT_BYTES = 1_000_000_000
@@ -101,6 +102,7 @@ def _write_search_index(site: Site, folder: Path, more: list[SearchDocument]) ->
     items = site.workspace.items
     batches = (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
     found = run_jobs([partial(search_documents, site, batch) for batch in batches], "Indexing")
+    announce("Running Pagefind…")
     index = build_search_index(chain(*found, more), index_cache(site))
     shutil.copytree(index, folder / _INDEX, copy_function=shutil.copyfile, dirs_exist_ok=True)
     return survey(index)[1]

@@ -21,11 +21,8 @@ class NamedCommit:
     hash: str
     subject: str | None
     page: int
+    anchor: str
     named_by: list[Session | Task] = field(default_factory=list)
-
-    @property
-    def anchor(self) -> str:
-        return f"c-{safe_name(_key(self.hash))}"
 
 
 def routes(site: Site) -> Iterator[Route]:
@@ -38,7 +35,8 @@ def commit_link(site: Site, hash_: str) -> str:
     """To the forge, else to the commit's row on the site."""
     if url := site.forge and site.forge.commit(hash_):
         return url
-    commit = site.shared(_commits)[_key(hash_)]
+    commits = site.shared(_commits)
+    commit = commits[_key(commits, hash_)]
     return f"{ROOT}{urls.page('commits/', commit.page)}#{commit.anchor}"
 
 
@@ -50,9 +48,12 @@ def commit_subject(site: Site, commit: Commit) -> str | None:
     return facts.subject if facts else None
 
 
-def _key(hash_: str) -> str:
-    """One commit is written at several lengths."""
-    return hash_[:7].lower()
+def _key(commits: dict[str, NamedCommit], hash_: str) -> str:
+    """One commit is written at several lengths, and two may share their first seven characters."""
+    whole = hash_.lower()
+    first = commits.get(whole[:7])
+    known = first.hash.lower() if first else whole
+    return whole[:7] if known.startswith(whole) or whole.startswith(known) else whole
 
 
 def _commits(site: Site) -> dict[str, NamedCommit]:
@@ -60,9 +61,10 @@ def _commits(site: Site) -> dict[str, NamedCommit]:
     commits: dict[str, NamedCommit] = {}
 
     def add(hash_: str, subject: str | None, item: Session | Task) -> None:
-        known = commits.get(key := _key(hash_))
+        known = commits.get(key := _key(commits, hash_))
         if known is None:
-            known = commits[key] = NamedCommit(hash_, subject, len(commits) // _PAGE_SIZE + 1)
+            page = len(commits) // _PAGE_SIZE + 1
+            known = commits[key] = NamedCommit(hash_, subject, page, f"c-{safe_name(key)}")
         known.subject = known.subject or subject
         if item not in known.named_by[-1:]:
             known.named_by.append(item)
