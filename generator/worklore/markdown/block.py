@@ -108,7 +108,7 @@ class _BlockReader:
         take = {"head": self._field, "commits": self._commit, "status": self._status}.get(name)
         for index in range(start + 1, end):
             line = self.lines[index]
-            if not line or index in self.fenced:
+            if not line.strip() or index in self.fenced:
                 continue
             is_filler = (
                 is_placeholder(line)

@@ -20,4 +20,6 @@ _PLACEHOLDER = re.compile(
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) < 100 and _PLACEHOLDER.fullmatch(text.strip()) is not None
+    """Whether `text` says nothing. Blank text counts."""
+    text = text.strip()
+    return not text or (len(text) < 100 and _PLACEHOLDER.fullmatch(text) is not None)

@@ -52,9 +52,7 @@ class Session(Source):
 
     @property
     def next_steps(self) -> list[str]:
-        return [
-            step for step in self.record.next_steps if step.strip() and not is_placeholder(step)
-        ]
+        return [step for step in self.record.next_steps if not is_placeholder(step)]
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -64,7 +62,7 @@ class Session(Source):
         parts: list[Part] = []
         for key, texts, role in self._fields():
             parts += file.values(key, texts, role) if key else [self.body]
-        return tuple(part for part in parts if part.text and not is_placeholder(part.text))
+        return tuple(part for part in parts if not is_placeholder(part.text))
 
     @property
     def wording(self) -> tuple[Part, ...]:
