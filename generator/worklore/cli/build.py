@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from worklore.cli.shell import current_root, root_is_given, root_option
+from worklore.cli.shell import current_root, root_is_given, root_option, skip_cleanup_at_exit
 
 
 @click.command("build")
@@ -28,3 +28,4 @@ def command(site_dir: Path | None, site_url: str | None, no_search: bool, strict
         root, site_dir=site_dir, site_url=site_url or None, search=not no_search, strict=strict
     )
     click.echo(f"The site is in {folder}. To read it, run `worklore serve`.")
+    skip_cleanup_at_exit()

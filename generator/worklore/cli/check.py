@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from worklore.cli.shell import current_root, json_option, print_json, root_option
+from worklore.cli.shell import (
+    current_root,
+    json_option,
+    print_json,
+    root_option,
+    skip_cleanup_at_exit,
+)
 from worklore.diagnostics import Diagnostic, fails
 
 if TYPE_CHECKING:
@@ -72,6 +78,7 @@ def command(
         print_json(mask_value([each._asdict() for each in shown]))
     else:
         _print(diagnostics, shown, changes, github=output == "github")
+    skip_cleanup_at_exit(workspace)
     sys.exit(fails(diagnostics, strict=strict))
 
 

@@ -1,5 +1,6 @@
 """What every command shares: `--root`, `--json`, UTF-8 streams, and errors with no traceback."""
 
+import gc
 import io
 import json
 import os
@@ -67,6 +68,13 @@ def print_json(value: Any) -> None:
 
 def warn(message: str) -> None:
     click.echo(message, err=True)
+
+
+def skip_cleanup_at_exit(*objects: object) -> None:
+    """Python would free a large workspace piece by piece, unless a frozen cycle holds it."""
+    cycle = list(objects)
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def run(command: click.Command, name: str) -> None:

@@ -75,9 +75,11 @@ class Preview:
             return server.serve_request(environ, start)
         with server._epoch_cond:
             server._epoch_cond.wait_for(lambda: server._visible_epoch == server._wanted_epoch)
-            epoch, shown = server._visible_epoch, self._live.shown
+            epoch = server._visible_epoch
         url = path.removeprefix(server.mount_path).removesuffix("index.html")
-        if html := self._page(shown, url):
+        with self._live.undisturbed() as shown:
+            html = self._page(shown, url)
+        if html:
             body, kind = server._inject_js_into_html(html, epoch), "text/html; charset=utf-8"  # type: ignore[no-untyped-call]
         elif (content := self._file(shown, url)) is not None:
             body, kind = content, server._guess_type(url)  # type: ignore[no-untyped-call]

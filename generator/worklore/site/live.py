@@ -3,6 +3,7 @@
 import gc
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class LiveSite:
         with self._lock, collector_paused():
             if self._reader.root != root:
                 self._reader = Reader(root)
-            is_first, workspace = not gc.get_freeze_count(), self._reader.read()
+            is_first, workspace = self._reader.scan is None, self._reader.read()
             self._host_for = host_for
             self._latest = Site(workspace, host_for(workspace.settings))
             if is_first:
@@ -52,6 +53,12 @@ class LiveSite:
             self.shown = Shown(site, frame, handwritten)
             if site.host.search:
                 self.search.update(site, partial(self._documents, site, handwritten))
+
+    @contextmanager
+    def undisturbed(self) -> Iterator[Shown]:
+        """Waits for a change that is being read, then holds back the next one and the indexer."""
+        with self._lock, collector_paused():
+            yield self.shown
 
     def follow(self, on_pages: Callable[[], None], on_frame: Callable[[], None]) -> None:
         """Calls `on_pages` after each change, or `on_frame` if the host must render anew."""
@@ -72,7 +79,7 @@ class LiveSite:
 
     def _documents(self, site: Site, handwritten: Handwritten) -> Iterator[SearchDocument]:
         for item in site.workspace.items:
-            # Stands still while the workspace is being read, which a busy thread would slow.
+            # Stands still while the workspace is read or a page is made, which it would slow.
             with self._lock:
                 documents = search_documents(site, [item])
             yield from documents

@@ -21,8 +21,12 @@ class NamedCommit:
     hash: str
     subject: str | None
     page: int
-    anchor: str
+    key: str
     named_by: list[Session | Task] = field(default_factory=list)
+
+    @property
+    def anchor(self) -> str:
+        return f"c-{safe_name(self.key)}"
 
 
 def routes(site: Site) -> Iterator[Route]:
@@ -64,7 +68,7 @@ def _commits(site: Site) -> dict[str, NamedCommit]:
         known = commits.get(key := _key(commits, hash_))
         if known is None:
             page = len(commits) // _PAGE_SIZE + 1
-            known = commits[key] = NamedCommit(hash_, subject, page, f"c-{safe_name(key)}")
+            known = commits[key] = NamedCommit(hash_, subject, page, key)
         known.subject = known.subject or subject
         if item not in known.named_by[-1:]:
             known.named_by.append(item)
