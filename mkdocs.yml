@@ -49,6 +49,7 @@ nav:
       - The project:
           - architecture.md
           - benchmarks.md
+          - search-quality.md
           - contributing.md
 validation:
   nav:
