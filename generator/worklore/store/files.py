@@ -1,7 +1,6 @@
 """Reads text, and writes files whole or not at all."""
 
 import codecs
-import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,11 +14,9 @@ _DRAFT_NAME_BYTES = 6
 def read_text(file: Path | str, shown_as: str, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text, with LF line ends and no BOM. Raises InvalidFileError."""
     try:
-        # Half the time of a text stream, over tens of thousands of small files.
-        with io.FileIO(file) as stream:
+        with open(file, encoding="utf-8-sig") as stream:  # noqa: PTH123
             if os.fstat(stream.fileno()).st_size <= limit:
-                text = stream.readall().decode("utf-8-sig")
-                return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+                return stream.read()
         what = f"This file is over the limit of {limit // 1_000_000} MB."
         found = problem("file-too-large", shown_as, 1, what, "Split it into smaller files.")
     except UnicodeDecodeError as error:
