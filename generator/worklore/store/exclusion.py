@@ -4,6 +4,7 @@ import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from os.path import exists
 from typing import TypeVar
 
@@ -23,29 +24,26 @@ class Exclusion:
     def __init__(self, whole: Workspace, patterns: list[str] | None = None) -> None:
         self._whole = whole
         self._written = whole.settings.publish.exclude if patterns is None else patterns
-        self._folders: tuple[str, ...] = ()
         globs = [glob for pattern in self._written for glob in _globs(pattern)]
         self._pattern = re.compile("|".join(map(fnmatch.translate, globs)), re.I) if globs else None
-        self._hidden = list(self._find_hidden()) if globs else []
-        self._folders = tuple(f"{item.path}/" for item in self._hidden if isinstance(item, Task))
-        self.hidden_ids = frozenset(item.id for item in self._hidden)
+
+    @cached_property
+    def hidden_ids(self) -> frozenset[str]:
+        return frozenset(item.id for item in self._hidden)
 
     @property
     def hides_nothing(self) -> bool:
+        """Stops at the first match, since a preview asks for each pattern after each edit."""
         root = self._whole.root
         files = (file.path for task in self._whole.tasks for file in task.files)
         # Such as an image, or a folder that is still empty.
         others = (top / _plain(p) for top in (root.path, root.repository) for p in self._written)
-        return not (self._hidden or any(map(self.hides_path, files)) or any(map(exists, others)))
+        return not (
+            any(map(exists, others)) or any(self._named()) or any(map(self._matches_path, files))
+        )
 
     def hides_path(self, path: str) -> bool:
-        """Archiving a task does not bring it back."""
-        if self._pattern is None:
-            return False
-        paths = (path, path.removeprefix(self._whole.root.prefix))
-        return path.startswith(self._folders) or any(
-            map(self._pattern.match, (*paths, *map(before_archiving, paths)))
-        )
+        return path.startswith(self._task_folders) or self._matches_path(path)
 
     def workspace(self) -> Workspace:
         whole = self._whole
@@ -74,17 +72,32 @@ class Exclusion:
             and self.hidden_ids.isdisjoint(re.findall("`([^`]*)`", each.message))
         ]
 
-    def _find_hidden(self) -> Iterator[Item]:
+    @cached_property
+    def _hidden(self) -> set[Item]:
         """A hidden journal block stays hidden when an edit gives it a new id or a new record."""
-        named = filter(None, (self._whole.source(pattern.strip()) for pattern in self._written))
-        pending = [*named, *filter(self._matches, self._whole.items)]
-        seen = set()
+        pending = list(self._named()) if self._pattern else []
+        hidden = set()
         while pending:
-            if (item := pending.pop()) not in seen:
-                seen.add(item)
+            if (item := pending.pop()) not in hidden:
+                hidden.add(item)
                 successors = self._whole.superseded_by.get(item.id, ())
                 pending += (each for each in successors if each.record.origin)
-                yield item
+        return hidden
+
+    @cached_property
+    def _task_folders(self) -> tuple[str, ...]:
+        return tuple(f"{item.path}/" for item in self._hidden if isinstance(item, Task))
+
+    def _named(self) -> Iterator[Item]:
+        yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self._written))
+        yield from filter(self._matches, self._whole.items)
+
+    def _matches_path(self, path: str) -> bool:
+        """Archiving a task does not bring it back."""
+        if self._pattern is None:
+            return False
+        paths = (path, path.removeprefix(self._whole.root.prefix))
+        return any(map(self._pattern.match, (*paths, *map(before_archiving, paths))))
 
     def _matches(self, item: Item) -> bool:
         paths = [item.path]
@@ -94,7 +107,7 @@ class Exclusion:
         if isinstance(item, Task):
             paths.append(f"{item.path}/")
         return bool(self._pattern and self._pattern.match(item.id)) or any(
-            map(self.hides_path, paths)
+            map(self._matches_path, paths)
         )
 
     def _kept(self, items: Iterable[T]) -> list[T]:
