@@ -158,7 +158,7 @@ class _BlockReader:
         else:
             cells = line.removeprefix("|").removesuffix("|").split("|", 1)
         first, message = _unquoted(cells[0]), _unquoted(cells[1]) if cells[1:] else ""
-        subject = None if is_placeholder(message) else message or None
+        subject = None if is_placeholder(message) else message
         if _HASHES.fullmatch(first):
             self.block.commits += [(hash_, subject) for hash_ in re.findall(_HASH, first)]
         # Cells such as `pending` are no commits, but they are still shown.
