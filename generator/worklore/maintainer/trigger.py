@@ -49,12 +49,16 @@ def on_default_branch(root: Root) -> bool:
 
 
 def _start(root: Root, trigger: str) -> None:
+    from importlib.metadata import distribution  # Slow to import.
+
+    # The command's name is public and stays, wherever its module moves.
+    command = distribution("worklore").entry_points["worklore-maintainer"]
     log = root.make_cache() / "maintainer.log"
     if log.is_symlink() or (log.exists() and log.stat().st_size > _MAX_LOG_BYTES):
         log.unlink()
     with log.open("ab") as output:
         process = detach(
-            "worklore.cli.maintainer",
+            command.module,
             *("run", "--background", f"--root={root.path}", f"--trigger={trigger}"),
             cwd=root.repository,
             stdin=subprocess.DEVNULL,

@@ -11,10 +11,10 @@ import sqlite3
 import sys
 from collections.abc import Callable
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from worklore.diagnostics import WorkloreError, plural
+from worklore.fingerprint import code_stamp
 from worklore.store.root import Root
 from worklore.store.scan import Scan
 
@@ -24,7 +24,6 @@ Warn = Callable[[str], None] | None
 FILE_NAME = "recall.sqlite"
 # Another process may be building the cache of a very large workspace.
 _PATIENCE_SECONDS = 300
-_LAYERS = ("model", "markdown", "store", "checks", "recall")
 _DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError, LookupError)
 _UNWRITABLE = {
     sqlite3.SQLITE_READONLY,
@@ -120,14 +119,7 @@ def _is_current(root: Root, state: dict[str, Any], version: str) -> bool:
 
 def _code_version() -> str:
     """Changes with any upgrade of the code that fills the cache, even between releases."""
-    package = Path(__file__).parent.parent
-    files = sorted(
-        (entry.name, entry.stat().st_mtime_ns, entry.stat().st_size)
-        for layer in _LAYERS
-        for entry in os.scandir(package / layer)
-        if entry.is_file()
-    )
-    return hashlib.sha256(repr((files, sys.version, sqlite3.sqlite_version)).encode()).hexdigest()
+    return f"{code_stamp()} {sys.version} {sqlite3.sqlite_version}"
 
 
 def _require_fts5(db: sqlite3.Connection) -> None:

@@ -6,11 +6,9 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
+from worklore.fingerprint import code_digest
 from worklore.model.ids import digest
 from worklore.site.frame import Frame
 from worklore.site.handwritten import Handwritten
@@ -28,7 +26,7 @@ class Ledger:
         self, site: Site, frame: Frame, handwritten: Handwritten, folder: Path, cache: Path
     ) -> None:
         self._file = cache / "builds" / f"{digest(str(folder))}.json"
-        fingerprint = hashlib.sha256(_code_digest().encode())
+        fingerprint = hashlib.sha256(code_digest(*_LIBRARIES).encode())
         for each in _inputs(site, frame, handwritten):
             fingerprint.update(repr(each).encode(errors="replace"))
         self._fingerprint = fingerprint.hexdigest()
@@ -80,14 +78,3 @@ def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[obje
             is_inlined = link.target.path.lower().endswith(".svg")
             file = whole.root.repository / link.target.path
             yield link.path, link.target.path, is_inlined and file.is_file() and file.read_bytes()
-
-
-@cache
-def _code_digest() -> str:
-    """So that an upgrade, or an edit to Worklore itself, reuses nothing."""
-    code = hashlib.sha256(repr([version(name) for name in _LIBRARIES]).encode())
-    for package in ("worklore", "worklore_theme"):
-        for file in sorted(Path(str(files(package))).rglob("*")):
-            if file.suffix in (".py", ".html", ".json"):
-                code.update(file.read_bytes())
-    return code.hexdigest()

@@ -7,12 +7,12 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
 
 from worklore.diagnostics import WorkloreError
+from worklore.fingerprint import code_digest
 from worklore.site.search.bundle import write_bundle
 from worklore.site.search.document import SearchDocument
 
@@ -49,10 +49,7 @@ def build_search_index(documents: Iterable[SearchDocument], cache_dir: Path) -> 
 
 
 def _fingerprint(documents: Sequence[SearchDocument]) -> str:
-    digest = hashlib.sha256(version("pagefind-bin").encode())
-    # This package's source is the format's version: it cannot be forgotten when the format changes.
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(code_digest("pagefind-bin").encode())
     for document in documents:
         digest.update(json.dumps(document).encode())
     return digest.hexdigest()[:24]

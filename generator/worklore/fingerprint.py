@@ -1,0 +1,39 @@
+"""Tells one installation of Worklore from another, so that no cache outlives the code behind it."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+
+
+def code_stamp() -> str:
+    """From the files' sizes and times: quick enough for every command, but true to one machine."""
+    stamps = [(f.path, f.stat().st_mtime_ns, f.stat().st_size) for f in _files_of("worklore")]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+
+
+@cache
+def code_digest(*libraries: str) -> str:
+    """From the content of the code and the theme, and the versions of `libraries`.
+
+    It is the same wherever they are installed, so CI can keep a cache from run to run.
+    """
+    from importlib.metadata import version  # Slow to import.
+
+    digest = hashlib.sha256(repr([version(name) for name in libraries]).encode())
+    for file in (*_files_of("worklore"), *_files_of("worklore_theme")):
+        with open(file, "rb") as stream:  # noqa: PTH123
+            digest.update(file.name.encode() + stream.read())
+    return digest.hexdigest()
+
+
+def _files_of(package: str) -> Iterator[os.DirEntry[str]]:
+    spec = find_spec(package)
+    folders = list(spec.submodule_search_locations or ()) if spec else []
+    while folders:
+        for entry in sorted(os.scandir(folders.pop()), key=lambda entry: entry.name):
+            if entry.is_file():
+                yield entry
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
