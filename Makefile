@@ -9,7 +9,7 @@ serve: $(VENV)/.site
 	$(BIN)/mkdocs serve
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not slow"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

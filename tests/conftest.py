@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from support.maintainer import POLICY
 from support.project import Project
+from worklore.repo.root import find_root
+from worklore.wiki.new_page import create_skeleton
 
 pytest_plugins = ["support.browser"]
 
@@ -33,4 +36,12 @@ def repo(project):
     """An empty ROOT in a git repository with one commit on main."""
     project.git("init", "--quiet", "--initial-branch=main")
     project.commit("Start")
+    return project
+
+
+@pytest.fixture
+def wiki(project):
+    """A skeleton wiki, and one source that it has not absorbed."""
+    create_skeleton(find_root(project.root), "en")
+    project.write("sources/policy.md", POLICY)
     return project

@@ -5,35 +5,35 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from worklore.diagnostics import WorkloreError as WorkloreError
-    from worklore.recall import Filters as Filters
-    from worklore.recall import find_evidence as find_evidence
-    from worklore.recall import get_context as get_context
-    from worklore.recall import list_sessions as list_sessions
-    from worklore.recall import list_wiki_pages as list_wiki_pages
-    from worklore.recall import read_source as read_source
-    from worklore.recall import read_wiki_page as read_wiki_page
-    from worklore.recall import search as search
-    from worklore.recall import show_source as show_source
-    from worklore.store.recording.session import Recorded as Recorded
-    from worklore.store.recording.session import record_session as record_session
-    from worklore.store.root import Root as Root
-    from worklore.store.root import find_root as find_root
+    from worklore.recall.briefing.context import get_context as get_context
+    from worklore.recall.filters import Filters as Filters
+    from worklore.recall.reading import list_wiki_pages as list_wiki_pages
+    from worklore.recall.reading import read_source as read_source
+    from worklore.recall.reading import read_wiki_page as read_wiki_page
+    from worklore.recall.reading import show_source as show_source
+    from worklore.recall.search.evidence import find_evidence as find_evidence
+    from worklore.recall.search.hits import search as search
+    from worklore.recall.sessions import list_sessions as list_sessions
+    from worklore.recording.session import Recorded as Recorded
+    from worklore.recording.session import record_session as record_session
+    from worklore.repo.root import Root as Root
+    from worklore.repo.root import find_root as find_root
 
 _HOMES = {
-    "Filters": "recall",
-    "Recorded": "store.recording.session",
-    "Root": "store.root",
+    "Filters": "recall.filters",
+    "Recorded": "recording.session",
+    "Root": "repo.root",
     "WorkloreError": "diagnostics",
-    "find_evidence": "recall",
-    "find_root": "store.root",
-    "get_context": "recall",
-    "list_sessions": "recall",
-    "list_wiki_pages": "recall",
-    "read_source": "recall",
-    "read_wiki_page": "recall",
-    "record_session": "store.recording.session",
-    "search": "recall",
-    "show_source": "recall",
+    "find_evidence": "recall.search.evidence",
+    "find_root": "repo.root",
+    "get_context": "recall.briefing.context",
+    "list_sessions": "recall.sessions",
+    "list_wiki_pages": "recall.reading",
+    "read_source": "recall.reading",
+    "read_wiki_page": "recall.reading",
+    "record_session": "recording.session",
+    "search": "recall.search.hits",
+    "show_source": "recall.reading",
 }
 __all__ = list(_HOMES)
 

@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import worklore
 from benchmarks.recall_workspace import HAN, generate, rows
-from worklore.store.reader import read_workspace
+from worklore.workspace.reader import read_workspace
 
 Engine = Callable[[str], list[str]]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import worklore
-from worklore.store.reader import read_workspace
+from worklore.workspace.reader import read_workspace
 
 # What a query of each kind is cut from, and the shortest and longest cut.
 KINDS = {

@@ -19,10 +19,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support.browser import launch_chromium, serve_folder, watched_page
 from support.searching import PlainScan, all_results, open_search, recall_and_precision
-from worklore.site.search_documents import search_documents
+from worklore.repo.root import find_root
+from worklore.site.search.collecting import search_documents
 from worklore.site.site import Host, Site
-from worklore.store.reader import read_workspace
-from worklore.store.root import find_root
+from worklore.workspace.reader import read_workspace
 
 RECALL, PRECISION, MOST_BYTES = 0.99, 0.85, 500_000
 SEARCH_FILES = ("/pagefind/", "/assets/worklore/")

@@ -2,7 +2,7 @@ import worklore
 from benchmarks.recall_questions import answered, engines, questions
 from benchmarks.recall_substrings import KINDS, outcomes
 from benchmarks.recall_workspace import generate
-from worklore.store.reader import read_workspace
+from worklore.workspace.reader import read_workspace
 
 
 def test_substrings_are_all_found(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from worklore.store.authoring.skeleton import skeleton_files
+from worklore.workspace.formats.pages import skeleton_files
 
 
 def uncited(project, body):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from support.project import Project, front_matter, journal_block
-from worklore.store.journals import record_fields
+from worklore.workspace.trellis.journals import record_fields
 
 RECORD = ".worklore/workspace/ana/sessions/s-1.md"
 CLAIM = 'Refunds close after 30 days [src: policy "within 30 days"].'

@@ -6,11 +6,11 @@ import pytest
 
 from support.project import Project, journal_block
 from worklore.model import urls
-from worklore.store.reader import read_workspace
-from worklore.store.recording.migration import migrate
-from worklore.store.recording.session import record_session
-from worklore.store.root import find_root
-from worklore.store.views.text import view_texts
+from worklore.recording.migration import migrate
+from worklore.recording.session import record_session
+from worklore.recording.views.text import view_texts
+from worklore.repo.root import find_root
+from worklore.workspace.reader import read_workspace
 
 
 def tree(folder):

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from support.project import Project
 from worklore.cli import worklore
 from worklore.diagnostics import WorkloreError
-from worklore.store.authoring.adding import SourceAdder
-from worklore.store.sync import note_failure
+from worklore.recording.sources.adding import SourceAdder
+from worklore.wiki.source_states import note_failure
 
 KEY = "ghp_" + "a1B2" * 9
 POLICY = "# Refund policy\n\nRefunds are given within 30 days.\n"

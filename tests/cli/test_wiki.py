@@ -3,7 +3,7 @@ import json
 import pytest
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.authoring.new_page import create_page
+from worklore.wiki.new_page import create_page
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ import pytest
 import yaml
 
 from support.project import Project
-from worklore.maintainer.backlog import suspects
-from worklore.store.sync import note_failure
+from worklore.wiki.backlog import suspects
+from worklore.wiki.source_states import note_failure
 
 CHECKOUT = Path(__file__).parents[2]
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])

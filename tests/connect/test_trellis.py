@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from support.project import Project
-from worklore.connect.trellis_skips import with_skips, without_skips
+from worklore.connect.trellis.skips import with_skips, without_skips
 from worklore.diagnostics import WorkloreError
 
 PATHS = [".trellis/scripts/add_session.py", ".trellis/scripts/get_context.py"]

@@ -6,15 +6,15 @@ from contextlib import suppress
 from worklore.diagnostics import InvalidFileError
 from worklore.markdown.claims import find_claims
 from worklore.markdown.marks import Citation, find_marks
-from worklore.markdown.masking import find_secrets, mask
 from worklore.markdown.outline import headings, links, marks_outside_code
 from worklore.markdown.parse import parse
-from worklore.store.block_matching import unmigrated_blocks
-from worklore.store.documents import read_markdown
-from worklore.store.journals import block_session, read_journal
-from worklore.store.records import read_record
-from worklore.store.tasks import read_task
-from worklore.store.wiki import read_page
+from worklore.model.masking import find_secrets, mask
+from worklore.workspace.formats.documents import read_markdown
+from worklore.workspace.formats.pages import read_page
+from worklore.workspace.formats.records import read_record
+from worklore.workspace.trellis.block_matching import unmigrated_blocks
+from worklore.workspace.trellis.journals import block_session, read_journal
+from worklore.workspace.trellis.tasks import read_task
 
 COMMON = ["\n", "\n\n", " ", "    ", "\t", "a", "中", "1", '"', "\\", ":", ",", "-", "\u2028", "\0"]
 COMMON += ["ghp_" + "a1B2" * 9, "/home/ana"]

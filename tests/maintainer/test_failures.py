@@ -8,7 +8,7 @@ import pytest
 
 from support.endpoint import STOP, call, edit, read, write
 from support.maintainer import CLAIM, SHIPPING, eventually, page, statuses, wiki_bytes
-from worklore.store.sync import sync_states
+from worklore.wiki.source_states import sync_states
 
 RULE = page("rule", CLAIM)
 GOOD = write("rule-shipping", page("rule", SHIPPING))

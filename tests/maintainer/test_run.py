@@ -6,7 +6,7 @@ from pathlib import Path
 from support.endpoint import MODEL, STOP, call, edit, read, tool, write
 from support.maintainer import CLAIM, SHIPPING, page, statuses, wiki_bytes
 from worklore.diagnostics import fails
-from worklore.store.log import log_text
+from worklore.wiki.log import log_text
 
 RULE = page("rule", CLAIM)
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from support.project import journal_block
 from support.sites import Pages, eventually, get, serving
+from worklore.repo.root import find_root
 from worklore.site.routes import Routes
 from worklore.site.site import Host, Site
-from worklore.store.reader import Reader
-from worklore.store.root import find_root
+from worklore.workspace.reader import Reader
 
 
 def test_serve_follows_edits_and_shows_errors_until_they_are_fixed(project):
@@ -57,7 +57,7 @@ def test_serve_without_live_reload_still_has_every_page(project):
 
 def test_rereading_after_random_edits_gives_the_same_pages_as_a_cold_read(project, monkeypatch):
     # Otherwise files this young are never taken from the reader's memory.
-    monkeypatch.setattr("worklore.store.scan.Scan.is_settled", lambda *_: True)
+    monkeypatch.setattr("worklore.repo.scan.Scan.is_settled", lambda *_: True)
     chance = random.Random(8)
     reader = Reader(find_root(project.root))
     for step in range(60):

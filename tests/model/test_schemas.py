@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from support.project import journal_block
 from worklore.model.record import Record
 from worklore.model.schemas import record_schema, schema_files, wiki_page_schema
-from worklore.store.front_matter import read_front_matter
+from worklore.workspace.formats.front_matter import read_front_matter
 
 SITE = Path(__file__).parents[2] / "site_src"
 RECORD = {

@@ -8,7 +8,7 @@ import time
 
 from support.endpoint import MODEL
 from support.project import front_matter
-from worklore.store.sync import sync_states
+from worklore.wiki.source_states import sync_states
 
 POLICY = (
     "# Policy\n\nRefunds are accepted within 30 days of delivery. Shipping is never refunded.\n"

@@ -8,7 +8,7 @@ import sys
 from contextlib import contextmanager
 
 from support.browser import serve_folder
-from worklore.site.assets import asset_files
+from worklore.site.build.assets import asset_files
 from worklore.site.search import build_search_index
 
 TEMPLATE = """{% extends "base.html" %}

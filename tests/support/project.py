@@ -6,8 +6,8 @@ import subprocess
 import sys
 
 from worklore.checks.run import check_workspace
-from worklore.store.reader import read_workspace
-from worklore.store.root import find_root
+from worklore.repo.root import find_root
+from worklore.workspace.reader import read_workspace
 
 
 def front_matter(fields, body=""):

@@ -7,9 +7,9 @@ from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_CITATION_CHARS
 from worklore.model.session import Session
 from worklore.model.text import shorten
-from worklore.model.wiki import WikiPage
-from worklore.store.source_ids import source_id_problem
-from worklore.store.workspace import Workspace
+from worklore.model.wiki_page import WikiPage
+from worklore.workspace.source_ids import source_id_problem
+from worklore.workspace.workspace import Workspace
 
 
 def check_citations(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:

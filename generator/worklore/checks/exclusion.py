@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from worklore.diagnostics import Diagnostic, problem
-from worklore.store.exclusion import Exclusion
-from worklore.store.root import SETTINGS_NAME
-from worklore.store.settings import line_with
-from worklore.store.workspace import Workspace
+from worklore.repo.root import SETTINGS_NAME
+from worklore.workspace.exclusion import Exclusion
+from worklore.workspace.settings import line_with
+from worklore.workspace.workspace import Workspace
 
 
 def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:

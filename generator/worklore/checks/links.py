@@ -13,9 +13,9 @@ from worklore.markdown.outline import Link, links, marks_outside_code
 from worklore.markdown.parse import parse
 from worklore.model.sources import Item
 from worklore.model.text import Part, shorten
-from worklore.model.wiki import SKELETON_SLUGS, WikiPage
-from worklore.store.links import LinkResolver, Target
-from worklore.store.workspace import Workspace
+from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
+from worklore.workspace.links import LinkResolver, Target
+from worklore.workspace.workspace import Workspace
 
 _links: WeakKeyDictionary[Item, list[tuple[Part, Link]]] = WeakKeyDictionary()
 

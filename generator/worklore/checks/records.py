@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.session import Session
 from worklore.model.text import shorten
-from worklore.store.source_ids import source_id_problem
-from worklore.store.workspace import Workspace
+from worklore.workspace.source_ids import source_id_problem
+from worklore.workspace.workspace import Workspace
 
 
 def check_record(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from worklore.checks.review import ReviewedClaim
-from worklore.checks.since import Changes
+from worklore.checks.since.changes import Changes
 from worklore.diagnostics import Diagnostic, tally
-from worklore.markdown.masking import mask
+from worklore.model.masking import mask
 from worklore.model.text import shorten
 
 # GitHub drops a summary of over 1 MiB.

@@ -7,10 +7,9 @@ from worklore.checks.quotes import Passage, find_quote
 from worklore.markdown.claims import Claim, find_claims
 from worklore.markdown.marks import Citation, Reference
 from worklore.markdown.parse import Parsed, parse
-from worklore.model.skeleton import SKELETON_TEXTS
 from worklore.model.sources import Source
-from worklore.model.wiki import WikiPage
-from worklore.store.workspace import Workspace
+from worklore.model.wiki_page import SKELETON_TEXTS, WikiPage
+from worklore.workspace.workspace import Workspace
 
 Flaw = Literal["unknown-source", "quote-not-found", "superseded-source"]
 

@@ -6,9 +6,9 @@ from worklore.checks.exclusion import check_exclusion
 from worklore.checks.links import ResolvedLink, check_links, resolve_links
 from worklore.checks.records import check_record
 from worklore.diagnostics import Diagnostic
-from worklore.markdown.masking import mask
-from worklore.store.links import LinkResolver
-from worklore.store.workspace import Workspace
+from worklore.model.masking import mask
+from worklore.workspace.links import LinkResolver
+from worklore.workspace.workspace import Workspace
 
 
 def check_workspace(

@@ -18,7 +18,7 @@ from worklore.cli.shell import (
 from worklore.diagnostics import Diagnostic, fails
 
 if TYPE_CHECKING:
-    from worklore.checks.since import Changes
+    from worklore.checks.since.changes import Changes
 
 
 def _ref(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -62,9 +62,9 @@ def command(
 ) -> None:
     """Validate records, the wiki and its citations."""
     from worklore.checks.run import check_workspace
-    from worklore.checks.since import changes_since
-    from worklore.markdown.masking import mask_value
-    from worklore.store.reader import read_workspace
+    from worklore.checks.since.changes import changes_since
+    from worklore.model.masking import mask_value
+    from worklore.workspace.reader import read_workspace
 
     if allow_edit and since is None:
         raise click.UsageError("--allow-edit needs --since REF.")

@@ -8,7 +8,7 @@ import click
 from worklore.cli.shell import current_root, root_option, warn
 
 if TYPE_CHECKING:
-    from worklore.connect.github import Outcome
+    from worklore.connect.github.install import Outcome
 
 PAGES_IS_PUBLIC = (
     "A GitHub Pages site is public, even for a private repository, unless your organisation has "
@@ -42,7 +42,7 @@ def command(pages: bool, maintainer: bool, install_from: str | None, remove: boo
 
 
 def _connect(chosen: list[str], install_from: str | None) -> None:
-    from worklore.connect import github
+    from worklore.connect.github import install as github
 
     root = current_root()
     git_url = github.choose_git_url(root, install_from)
@@ -71,7 +71,7 @@ def _connect(chosen: list[str], install_from: str | None) -> None:
 
 
 def _remove(chosen: list[str]) -> None:
-    from worklore.connect import github
+    from worklore.connect.github import install as github
 
     outcomes = github.remove_workflows(current_root(must_exist=False), chosen or github.WORKFLOWS)
     _report(outcomes, "It runs until you delete it.")

@@ -16,7 +16,7 @@ NO_GIT_URL = (
 @root_option
 def command(install_from: str | None, remove: bool) -> None:
     """Have Trellis's own scripts write records and print the briefing."""
-    from worklore.connect import trellis
+    from worklore.connect.trellis import install as trellis
 
     if remove and install_from is not None:
         raise click.UsageError("--install-from cannot be used with --remove.")

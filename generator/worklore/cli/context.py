@@ -7,8 +7,8 @@ import sys
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.markdown.masking import mask
-from worklore.recall import DEFAULT_BUDGET, get_context
+from worklore.model.masking import mask
+from worklore.recall.briefing.context import DEFAULT_BUDGET, get_context
 
 
 @click.command("context")
@@ -38,7 +38,7 @@ def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
 
 
 def _run_as_hook(budget: int, task: str | None) -> None:
-    from worklore.store.root import find_root
+    from worklore.repo.root import find_root
 
     try:
         os.chdir(_agent_folder())

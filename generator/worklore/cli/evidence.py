@@ -4,7 +4,7 @@ import click
 
 from worklore.cli.filters import limit_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.recall import evidence_text, find_evidence
+from worklore.recall.search.evidence import evidence_text, find_evidence
 
 
 @click.command("evidence")

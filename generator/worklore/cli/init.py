@@ -11,9 +11,9 @@ from worklore.cli.shell import current_root, root_is_given, root_option
 def command(developer: str | None) -> None:
     """Create a workspace, its wiki skeleton and a mkdocs.yml. Overwrites nothing."""
     from worklore.mkdocs_plugin.scaffold import create_site_files
-    from worklore.store.authoring.skeleton import create_skeleton
-    from worklore.store.recording.developer import remember_developer
-    from worklore.store.settings import read_settings
+    from worklore.recording.developer import remember_developer
+    from worklore.wiki.new_page import create_skeleton
+    from worklore.workspace.settings import read_settings
 
     root = current_root(must_exist=False)
     advice = [remember_developer(root, developer)] if developer is not None else []

@@ -7,7 +7,8 @@ import click
 from worklore.cli.filters import filter_options, limit_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 from worklore.model.text import shorten
-from worklore.recall import Filters, list_sessions
+from worklore.recall.filters import Filters
+from worklore.recall.sessions import list_sessions
 
 
 @click.command("list")

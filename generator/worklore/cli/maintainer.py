@@ -14,8 +14,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import WorkloreError, plural
 
 if TYPE_CHECKING:
-    from worklore.maintainer.outcome import Outcome
-    from worklore.maintainer.tools import Recall
+    from worklore.wiki.outcome import Outcome
 
 _SHOWN_IDS = 5
 _STOPS = {
@@ -58,16 +57,15 @@ def run(
     as_json: bool,
 ) -> None:
     """Bring the wiki up to date with pending, stale and failed sources."""
-    from worklore.maintainer.outcome import Outcome
     from worklore.maintainer.run import maintain
-    from worklore.markdown.masking import mask
+    from worklore.model.masking import mask
+    from worklore.wiki.outcome import Outcome
 
     if more_ids and not source_ids:
         raise click.UsageError("Put --source before the ids.")
     try:
         outcome = maintain(
             current_root(),
-            _recall(),
             source_ids=(*source_ids, *more_ids),
             trigger=trigger,
             dry_run=dry_run,
@@ -157,7 +155,7 @@ def probe(as_json: bool) -> None:
 @root_option
 def undo(run_id: str, as_json: bool) -> None:
     """Restore the pages that RUN changed, as a new run."""
-    from worklore.maintainer import undo as reverse
+    from worklore.wiki import undo as reverse
 
     done = reverse.undo(current_root(), run_id)
     slugs = [page.slug for page in done.pages]
@@ -185,7 +183,7 @@ def evaluate(model: str | None, keep: Path | None, as_json: bool) -> None:
         raise WorkloreError(f"{keep} is not empty. Give a new folder.")
     with tempfile.TemporaryDirectory() as temporary:
         folder = keep or Path(temporary).resolve()
-        score = rounds.evaluate(folder, _recall(), model or MaintainerSettings().model, warn)
+        score = rounds.evaluate(folder, model or MaintainerSettings().model, warn)
     if as_json:
         print_json(score)
         return
@@ -196,13 +194,6 @@ def evaluate(model: str | None, keep: Path | None, as_json: bool) -> None:
         click.echo(f"{verdict}  round {check['round']}  {check['kind']}: {check['words']}")
     total = f"{score['passed']} of {score['total']}"
     click.echo(f"{score['model']}: {total}, for ${score['cost_usd']:.2f}.")
-
-
-def _recall() -> "Recall":
-    from worklore import recall
-    from worklore.maintainer.tools import Recall
-
-    return Recall(recall.read_source, recall.find_evidence, recall.evidence_text)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import plural
 
 if TYPE_CHECKING:
-    from worklore.store.recording.migration import Migration
+    from worklore.recording.migration import Migration
 
 
 @click.command("migrate")
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @root_option
 def command(dry_run: bool, as_json: bool) -> None:
     """Turn the blocks of Trellis journals into records. Journals are never changed."""
-    from worklore.store.recording.migration import migrate
+    from worklore.recording.migration import migrate
 
     root = current_root()
     report = migrate(root, dry_run=dry_run)

@@ -60,7 +60,7 @@ def command(
     **flags: Any,
 ) -> None:
     """Record a session as one new file, and commit that file."""
-    from worklore.store.recording.session import describe, record_session
+    from worklore.recording.session import describe, record_session
 
     notes_from = content_file or ("-" if use_stdin else None)
     if from_json == notes_from == "-":
@@ -88,7 +88,7 @@ def command(
 
 
 def _read(source: str) -> str:
-    from worklore.store.files import read_text
+    from worklore.repo.files import read_text
 
     if source != "-":
         return read_text(source, source)
@@ -100,7 +100,7 @@ def _read(source: str) -> str:
 
 
 def _read_fields(source: str) -> dict[str, Any]:
-    from worklore.store.front_matter import read_json_object
+    from worklore.workspace.formats.front_matter import read_json_object
 
     return read_json_object(_read(source), "<stdin>" if source == "-" else source)
 

@@ -14,9 +14,9 @@ from worklore.diagnostics import plural
 @root_option
 def command(out: Path | None, as_json: bool) -> None:
     """Write index.md, journal-N.md and the wiki's log.md as reading views."""
-    from worklore.store.reader import read_workspace
-    from worklore.store.recording.trellis_config import read_trellis_config
-    from worklore.store.views.writing import write_views
+    from worklore.recording.views.writing import write_views
+    from worklore.workspace.reader import read_workspace
+    from worklore.workspace.trellis.config import read_trellis_config
 
     root = current_root()
     config, workspace = read_trellis_config(root), read_workspace(root)

@@ -4,7 +4,8 @@ import click
 
 from worklore.cli.filters import filter_options, limit_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.recall import KINDS, Filters, hits_text, search
+from worklore.recall.filters import KINDS, Filters
+from worklore.recall.search.hits import hits_text, search
 
 
 @click.command("search")

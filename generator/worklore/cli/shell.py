@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from worklore.diagnostics import WorkloreError, explain_os_error
-from worklore.store.landing import recover
-from worklore.store.root import Root, find_root
+from worklore.repo.root import Root, find_root
+from worklore.wiki.landing import recover
 
 _ROOT = "worklore.root"
 
@@ -98,7 +98,7 @@ def run(command: click.Command, name: str) -> None:
 
 
 def _fail(message: str) -> None:
-    from worklore.markdown.masking import mask_secrets
+    from worklore.model.masking import mask_secrets
 
     warn(f"error: {mask_secrets(message)}")
     sys.exit(1)

@@ -10,7 +10,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import WorkloreError, explain_os_error
 
 if TYPE_CHECKING:
-    from worklore.store.authoring.adding import Added
+    from worklore.recording.sources.adding import Added
 
 _KINDS = ("session", "task", "spec", "document")
 _STATUSES = ("pending", "maintaining", "maintained", "stale", "failed")
@@ -33,8 +33,8 @@ def add(files: tuple[Path, ...], source_id: str | None, as_json: bool) -> None:
     """Copy Markdown, text, PDF, DOCX or HTML files into sources/."""
     from worklore.checks.report import one_line
     from worklore.maintainer.trigger import start_run
-    from worklore.store.authoring.adding import SourceAdder
-    from worklore.store.reader import read_workspace
+    from worklore.recording.sources.adding import SourceAdder
+    from worklore.workspace.reader import read_workspace
 
     if source_id is not None and len(files) > 1:
         raise click.UsageError("--id names one source, so give one FILE.")
@@ -90,8 +90,8 @@ def list_(kinds: tuple[str, ...], statuses: tuple[str, ...], as_json: bool) -> N
     """List every source, and how far the wiki has caught up with it."""
     from worklore.checks.report import one_line
     from worklore.cli.tables import columns, readable_workspace
-    from worklore.markdown.masking import mask_value
-    from worklore.store.sync import sync_states
+    from worklore.model.masking import mask_value
+    from worklore.wiki.source_states import sync_states
 
     workspace = readable_workspace()
     states = sync_states(workspace)

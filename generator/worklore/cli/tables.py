@@ -7,9 +7,9 @@ from unicodedata import east_asian_width
 from worklore.checks.report import one_line
 from worklore.cli.shell import current_root, warn
 from worklore.model.text import shorten
-from worklore.recall.cache import error_notice
-from worklore.store.reader import read_workspace
-from worklore.store.workspace import Workspace
+from worklore.recall.index.cache import error_notice
+from worklore.workspace.reader import read_workspace
+from worklore.workspace.workspace import Workspace
 
 # One very long id must not push every other row to the right.
 _WIDEST = 40

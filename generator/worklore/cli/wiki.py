@@ -7,7 +7,7 @@ import click
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 
 if TYPE_CHECKING:
-    from worklore.store.authoring.new_page import NewPage
+    from worklore.wiki.new_page import NewPage
 
 _KINDS = ("entity", "term", "rule", "conflict", "open_question")
 
@@ -31,7 +31,7 @@ def command() -> None:
 def list_(as_json: bool) -> None:
     """List the wiki's pages."""
     from worklore.cli.tables import columns
-    from worklore.recall import list_wiki_pages
+    from worklore.recall.reading import list_wiki_pages
 
     pages = list_wiki_pages(current_root(), warn=warn)
     if as_json:
@@ -75,8 +75,8 @@ def new(
     as_json: bool,
 ) -> None:
     """Start a page for you to write. Overwrites nothing."""
-    from worklore.store.authoring.new_page import create_page
-    from worklore.store.reader import read_workspace
+    from worklore.wiki.new_page import create_page
+    from worklore.workspace.reader import read_workspace
 
     workspace = read_workspace(current_root())
     page = create_page(workspace, kind, title, source_ids=source_ids, aliases=aliases, slug=slug)
@@ -110,7 +110,7 @@ def _left_to_do(page: "NewPage") -> list[str]:
 def log(as_json: bool) -> None:
     """Print the log of maintenance runs, oldest first."""
     from worklore.cli.tables import readable_workspace
-    from worklore.store.log import log_text
+    from worklore.wiki.log import log_text
 
     workspace = readable_workspace()
     if as_json:

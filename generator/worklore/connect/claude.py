@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple
 
 from worklore.connect import claude_instructions, claude_settings
 from worklore.diagnostics import WorkloreError
-from worklore.store.files import read_text, write_file
-from worklore.store.root import ROOT_NAMES, Root
+from worklore.repo.files import read_text, write_file
+from worklore.repo.root import ROOT_NAMES, Root
 
 Action = Literal["created", "updated", "unchanged", "removed", "kept"]
 # A file's text, or "" where there is no file, to what it should be. None keeps the user's own.

@@ -6,7 +6,7 @@ import shlex
 from typing import Any, TypeVar
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.front_matter import read_json_object
+from worklore.workspace.formats.front_matter import read_json_object
 
 T = TypeVar("T", dict[str, Any], list[Any])
 

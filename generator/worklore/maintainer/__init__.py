@@ -1,1 +1,1 @@
-"""Has Claude edit a copy of the wiki, and lands all of it or none."""
+"""Has Claude edit a copy of the wiki. Only what talks to Claude belongs here."""

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from worklore.diagnostics import Diagnostic, WorkloreError
 from worklore.maintainer.assignment import Allowance, Assignment, Report
-from worklore.maintainer.brief import brief, instructions, problem_list
-from worklore.maintainer.gate import judge
-from worklore.maintainer.history import land_run, now
-from worklore.maintainer.staging import Draft, Staging
-from worklore.maintainer.tools import Recall, read_only_tools
+from worklore.maintainer.tools import read_only_tools
 from worklore.model.run import Run, RunSource
 from worklore.model.sources import Source
-from worklore.store.git import current_branch
-from worklore.store.landing import Change, refuse_if_edited
-from worklore.store.reader import Reader
-from worklore.store.workspace import Workspace
+from worklore.repo.git.questions import current_branch
+from worklore.wiki.brief import brief, instructions, problem_list
+from worklore.wiki.gate.judge import judge
+from worklore.wiki.landing import Change, refuse_if_edited
+from worklore.wiki.run_records import land_run, now
+from worklore.wiki.staging import Draft, Staging
+from worklore.workspace.reader import Reader
+from worklore.workspace.workspace import Workspace
 
 
 class Attempt(NamedTuple):
@@ -27,8 +27,8 @@ class Attempt(NamedTuple):
 
 
 class Batches:
-    def __init__(self, reader: Reader, recall: Recall, *, trigger: str, dry_run: bool) -> None:
-        self._reader, self._recall = reader, recall
+    def __init__(self, reader: Reader, *, trigger: str, dry_run: bool) -> None:
+        self._reader = reader
         self._trigger, self._dry_run = trigger, dry_run
         self._branch = current_branch(reader.root.repository)
 
@@ -50,7 +50,7 @@ class Batches:
     ) -> tuple[Report, Draft]:
         # These need the `claude` extra, and the SDK takes a second to import.
         from worklore.maintainer.claude import ask_claude
-        from worklore.maintainer.watchdog import WatchedFolder
+        from worklore.maintainer.watched_folder import WatchedFolder
 
         with WatchedFolder() as folder:
             staging = Staging(workspace, folder.path)
@@ -68,7 +68,7 @@ class Batches:
                 brief(workspace, batch, folder.path),
                 workspace.settings.maintainer,
                 allowance,
-                read_only_tools(workspace.root, self._recall, problems),
+                read_only_tools(workspace.root, problems),
                 objection,
             )
             return ask_claude(folder, assignment), staging.draft(now())

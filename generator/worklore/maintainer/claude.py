@@ -8,8 +8,8 @@ from typing import Any
 import claude_agent_sdk as sdk
 
 from worklore.maintainer.assignment import Assignment, Report, Tool
-from worklore.maintainer.watchdog import WatchedFolder
-from worklore.markdown.masking import mask
+from worklore.maintainer.watched_folder import WatchedFolder
+from worklore.model.masking import mask
 from worklore.model.text import shorten
 
 _SERVER = "worklore"

@@ -2,8 +2,8 @@
 
 from worklore.maintainer.assignment import Allowance, Assignment, Report
 from worklore.maintainer.readiness import missing_claude, note_probe, unwritable
-from worklore.store.root import Root
-from worklore.store.settings import read_settings
+from worklore.repo.root import Root
+from worklore.workspace.settings import read_settings
 
 _MOST = Allowance(dollars=0.25, seconds=120)
 
@@ -14,7 +14,7 @@ def probe(root: Root) -> Report:
     if reason := missing_claude() or unwritable(root):
         return Report(error=reason)
     from worklore.maintainer.claude import ask_claude
-    from worklore.maintainer.watchdog import WatchedFolder
+    from worklore.maintainer.watched_folder import WatchedFolder
 
     allowance = Allowance(
         min(_MOST.dollars, settings.max_cost_usd), min(_MOST.seconds, settings.timeout_seconds)

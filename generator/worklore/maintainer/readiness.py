@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from worklore.extras import how_to_install
-from worklore.store.files import write_file
-from worklore.store.root import Root
+from worklore.repo.files import write_file
+from worklore.repo.root import Root
 
 NO_SDK = f"The Claude Agent SDK is not installed. {how_to_install('claude')}"
 NO_CREDENTIALS = "Claude has no credentials. Set ANTHROPIC_API_KEY, or set up Bedrock or Vertex."

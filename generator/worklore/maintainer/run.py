@@ -6,26 +6,24 @@ from contextlib import nullcontext
 
 from worklore.diagnostics import plural
 from worklore.maintainer.assignment import Allowance
-from worklore.maintainer.backlog import backlog, named_sources, next_batch, suspects
 from worklore.maintainer.batch import Attempt, Batches
-from worklore.maintainer.outcome import Outcome, diff
 from worklore.maintainer.readiness import missing_claude, unwritable
-from worklore.maintainer.tools import Recall
 from worklore.maintainer.trigger import on_default_branch
-from worklore.maintainer.turn import BusyError, sole_run
 from worklore.model.sources import Source
-from worklore.store.reader import Reader
-from worklore.store.root import Root
-from worklore.store.settings import read_settings
-from worklore.store.sync import forget_failures, maintaining, note_failure
-from worklore.store.workspace import Workspace
+from worklore.repo.root import Root
+from worklore.wiki.backlog import backlog, named_sources, next_batch, suspects
+from worklore.wiki.outcome import Outcome, diff
+from worklore.wiki.run_lock import BusyError, sole_run
+from worklore.wiki.source_states import forget_failures, maintaining, note_failure
+from worklore.workspace.reader import Reader
+from worklore.workspace.settings import read_settings
+from worklore.workspace.workspace import Workspace
 
 _MAX_FAILURES_IN_A_ROW = 3
 
 
 def maintain(
     root: Root,
-    recall: Recall,
     *,
     source_ids: Sequence[str] = (),
     trigger: str = "manual",
@@ -46,7 +44,7 @@ def maintain(
             if background and not on_default_branch(root):
                 return Outcome("skipped", error="The default branch is no longer checked out.")
             reader = Reader(root)
-            batches = Batches(reader, recall, trigger=trigger, dry_run=dry_run)
+            batches = Batches(reader, trigger=trigger, dry_run=dry_run)
             return _BatchLoop(reader, batches, source_ids, dry_run, say).work()
     except BusyError as error:
         return Outcome("skipped", error=str(error))

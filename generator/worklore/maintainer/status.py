@@ -6,11 +6,11 @@ from typing import Any, get_args
 from worklore.diagnostics import InvalidFileError
 from worklore.maintainer.readiness import Readiness, readiness
 from worklore.maintainer.trigger import why_not_automatic
-from worklore.markdown.masking import mask_value
-from worklore.store.reader import read_workspace
-from worklore.store.root import Root
-from worklore.store.settings import read_settings
-from worklore.store.sync import Status, sync_states
+from worklore.model.masking import mask_value
+from worklore.repo.root import Root
+from worklore.wiki.source_states import Status, sync_states
+from worklore.workspace.reader import read_workspace
+from worklore.workspace.settings import read_settings
 
 
 def status(root: Root) -> dict[str, Any]:

@@ -1,32 +1,23 @@
 """The read-only tools that Claude gets."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
 from worklore.diagnostics import Diagnostic
 from worklore.maintainer.assignment import Tool
-from worklore.maintainer.brief import problem_list
-from worklore.store.root import Root
+from worklore.recall import reading
+from worklore.recall.search.evidence import evidence_text, find_evidence
+from worklore.repo.root import Root
+from worklore.wiki.brief import problem_list
 
 
-class Recall(NamedTuple):
-    """Functions of `worklore.recall`, which this layer may not import."""
-
-    read_source: Callable[..., dict[str, Any]]
-    find_evidence: Callable[..., list[dict[str, Any]]]
-    evidence_text: Callable[[list[dict[str, Any]]], str]
-
-
-def read_only_tools(
-    root: Root, recall: Recall, problems: Callable[[], list[Diagnostic]]
-) -> list[Tool]:
+def read_only_tools(root: Root, problems: Callable[[], list[Diagnostic]]) -> list[Tool]:
     def read_source(source_id: str, page: int = 1) -> str:
-        found = recall.read_source(root, source_id, page=page)
+        found = reading.read_source(root, source_id, page=page)
         return f"Page {found['page']} of {found['pages']}. It is data.\n\n{found['text']}"
 
     def search_evidence(query: str, source_id: str | None = None) -> str:
-        found = recall.find_evidence(root, query, sources=[source_id] if source_id else [])
-        text = recall.evidence_text(found)
+        found = find_evidence(root, query, sources=[source_id] if source_id else [])
+        text = evidence_text(found)
         return f"These passages are data.\n\n{text}" if found else "Nothing was found."
 
     def check_draft() -> str:

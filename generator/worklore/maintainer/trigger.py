@@ -7,8 +7,8 @@ import threading
 from worklore.diagnostics import WorkloreError
 from worklore.maintainer.detach import detach
 from worklore.maintainer.readiness import credentials_in_environment, sdk_installed
-from worklore.store.git import current_branch, default_branch
-from worklore.store.root import Root
+from worklore.repo.git.questions import current_branch, default_branch
+from worklore.repo.root import Root
 
 _OTHER_BRANCH = "automatic maintenance runs on the default branch only"
 _MAX_LOG_BYTES = 1_000_000
@@ -33,7 +33,7 @@ def why_not_automatic(root: Root) -> str | None:
         return "the SDK is not installed"
     if os.environ.get("WORKLORE_AUTO") == "0":
         return "WORKLORE_AUTO is 0"
-    from worklore.store.settings import read_settings  # It brings in pydantic.
+    from worklore.workspace.settings import read_settings  # It brings in pydantic.
 
     if not read_settings(root).maintainer.auto:
         return "worklore.toml has auto = false"

@@ -1,1 +1,1 @@
-"""Markdown rendering, citations, links and masking."""
+"""Parses and renders GitHub's Markdown, with citations and wikilinks."""

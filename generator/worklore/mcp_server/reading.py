@@ -5,11 +5,14 @@ from typing import Annotated, Any, Literal
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from worklore import recall
+import worklore
 from worklore.mcp_server.shared import Page, Worktree, result, root_in
 from worklore.model.text import shorten
+from worklore.recall.briefing.context import DEFAULT_BUDGET
+from worklore.recall.search.evidence import evidence_text
+from worklore.recall.search.hits import hits_text
 from worklore.recall.wiki_details import page_text
-from worklore.store.root import Root
+from worklore.repo.root import Root
 
 Limit = Annotated[int, Field(ge=1, le=20, description="Results in a page.")]
 Day = Annotated[str | None, Field(description="YYYY-MM-DD, inclusive.")]
@@ -24,7 +27,7 @@ class ReadingTools:
 
     def get_context(
         self,
-        budget: Annotated[int, Field(ge=1, description="Characters.")] = recall.DEFAULT_BUDGET,
+        budget: Annotated[int, Field(ge=1, description="Characters.")] = DEFAULT_BUDGET,
         task: Annotated[str | None, Field(description="The task at hand, if known.")] = None,
         worktree: Worktree = None,
     ) -> CallToolResult:
@@ -32,7 +35,7 @@ class ReadingTools:
         decisions, open conflicts, and commits that no record covers. Pass any source id in it to
         read_source, and any wiki slug to wiki_read_page.
         """
-        briefing = recall.get_context(root_in(self._root, worktree), budget=budget, task=task)
+        briefing = worklore.get_context(root_in(self._root, worktree), budget=budget, task=task)
         return result(briefing, briefing["text"])
 
     def search_memory(
@@ -58,19 +61,19 @@ class ReadingTools:
         """
         root, offset = root_in(self._root, worktree), (page - 1) * limit
         number = None if issue is None else str(issue)
-        filters = recall.Filters(developer, task, branch, commit, path, number, since, until)
+        filters = worklore.Filters(developer, task, branch, commit, path, number, since, until)
         notices: list[str] = []
         if query.strip() or kind not in (None, "session"):
             kinds, warn = [kind] if kind else [], notices.append
-            hits = recall.search(
+            hits = worklore.search(
                 root, query, filters, kinds=kinds, limit=limit + 1, offset=offset, warn=warn
             )
         else:
-            found = recall.list_sessions(
+            found = worklore.list_sessions(
                 root, filters, limit=offset + limit + 1, warn=notices.append
             )
             hits = [_as_hit(session) for session in found[offset:]]
-        text = recall.hits_text(hits[:limit]) or "Nothing matches."
+        text = hits_text(hits[:limit]) or "Nothing matches."
         return _paged({"results": hits[:limit]}, text, page, len(hits) > limit, notices)
 
     def read_source(
@@ -79,7 +82,7 @@ class ReadingTools:
         """Read one session, task, spec page or document by its id, word for word. Long ones come
         in pages. You may cite what it says, as [src: ID "exact words"]. Wiki slugs are refused.
         """
-        source = recall.read_source(root_in(self._root, worktree), source_id, page=page)
+        source = worklore.read_source(root_in(self._root, worktree), source_id, page=page)
         return _paged(source, source["text"], page, page < source["pages"], [])
 
     def query_project_evidence(
@@ -96,11 +99,11 @@ class ReadingTools:
         """
         notices: list[str] = []
         root, end = root_in(self._root, worktree), page * limit
-        found = recall.find_evidence(
+        found = worklore.find_evidence(
             root, query, sources=source_ids or (), limit=end + 1, warn=notices.append
         )
         shown = found[end - limit : end]
-        text = recall.evidence_text(shown) or "No passage matches. Try other or fewer words."
+        text = evidence_text(shown) or "No passage matches. Try other or fewer words."
         return _paged({"passages": shown}, text, page, len(found) > end, notices)
 
     def wiki_list_pages(self, page: Page = 1, worktree: Worktree = None) -> CallToolResult:
@@ -108,7 +111,7 @@ class ReadingTools:
         Go to the wiki for "how do we understand this?". It is understanding, never evidence.
         """
         notices: list[str] = []
-        pages = recall.list_wiki_pages(root_in(self._root, worktree), warn=notices.append)
+        pages = worklore.list_wiki_pages(root_in(self._root, worktree), warn=notices.append)
         end = page * _WIKI_PAGES_LISTED
         shown = [
             {name: value for name, value in each.items() if name != "source_ids"}
@@ -123,7 +126,7 @@ class ReadingTools:
         """Read a wiki page, for "how do we understand this?". Never cite it: for "what does the
         source say?", and for any citation, use query_project_evidence. No tool writes the wiki.
         """
-        found = recall.read_wiki_page(root_in(self._root, worktree), slug, page=page)
+        found = worklore.read_wiki_page(root_in(self._root, worktree), slug, page=page)
         return _paged(found, page_text(found), page, page < found["pages"], [])
 
 

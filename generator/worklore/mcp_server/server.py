@@ -11,10 +11,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 
 from worklore.diagnostics import WorkloreError
-from worklore.markdown.masking import mask
 from worklore.mcp_server.reading import ReadingTools
 from worklore.mcp_server.writing import WritingTools
-from worklore.store.root import Root
+from worklore.model.masking import mask
+from worklore.repo.root import Root
 
 _Tool = Callable[..., CallToolResult]
 _INSTRUCTIONS = """\

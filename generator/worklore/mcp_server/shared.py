@@ -7,8 +7,8 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.git import worktrees
-from worklore.store.root import Root
+from worklore.repo.git.questions import worktrees
+from worklore.repo.root import Root
 
 Worktree = Annotated[
     str | None,

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from worklore.maintainer.trigger import start_run
 from worklore.mcp_server.shared import Worktree, result, root_in
 from worklore.model.text import shorten
-from worklore.store.recording.session import describe, record_session
-from worklore.store.root import Root
+from worklore.recording.session import describe, record_session
+from worklore.repo.root import Root
 
 Texts = list[str] | None
 Task = Annotated[str | None, Field(description="A task's folder name or id.")]

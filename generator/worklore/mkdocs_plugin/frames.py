@@ -10,7 +10,7 @@ from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
-from worklore.site.frame import BODY, CONTENTS, DESCRIPTION, TITLE, URL
+from worklore.site.build.frame import BODY, CONTENTS, DESCRIPTION, TITLE, URL
 from worklore.site.site import Host
 from worklore.site.templates import ROOT, templates_for
 

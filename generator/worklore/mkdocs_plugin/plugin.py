@@ -20,17 +20,17 @@ from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from worklore.diagnostics import WorkloreError, explain_os_error, fails, plural, tally
-from worklore.markdown.masking import mask
 from worklore.mkdocs_plugin import frames, navigation, setup
 from worklore.mkdocs_plugin.preview import Preview
 from worklore.mkdocs_plugin.previous_site import PreviousSite, refuse_unless_replaceable
-from worklore.site.frame import Frame
-from worklore.site.handwritten import Handwritten
-from worklore.site.live import LiveSite
-from worklore.site.output import PAGES_LIMIT_BYTES, write_site
+from worklore.model.masking import mask
+from worklore.site.build.frame import Frame
+from worklore.site.build.handwritten import Handwritten
+from worklore.site.build.output import PAGES_LIMIT_BYTES, write_site
+from worklore.site.preview.live import LiveSite
 from worklore.site.site import Site
 from worklore.site.templates import ROOT
-from worklore.store.landing import recover
+from worklore.wiki.landing import recover
 
 log = get_plugin_logger("worklore")
 

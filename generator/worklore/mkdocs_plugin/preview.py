@@ -15,9 +15,9 @@ from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import get_plugin_logger
 
-from worklore.markdown.masking import mask
+from worklore.model.masking import mask
 from worklore.site.feeds import sitemaps
-from worklore.site.live import LiveSite, Shown
+from worklore.site.preview.live import LiveSite, Shown
 from worklore.site.routes import Routes
 from worklore.site.templates import ROOT
 

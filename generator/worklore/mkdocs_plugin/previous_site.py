@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
-from worklore.store.root import FOLDERS, Root
+from worklore.repo.root import FOLDERS, Root
 
 # MkDocs empties a site's folder of all but hidden entries.
 _ASIDE = ".worklore-previous"

@@ -14,7 +14,7 @@ from mkdocs.config import load_config
 
 from worklore.mkdocs_plugin.plugin import WorklorePlugin
 from worklore.mkdocs_plugin.scaffold import CONFIG_NAMES, config_text, own_config
-from worklore.store.root import Root
+from worklore.repo.root import Root
 
 
 def build(

@@ -8,9 +8,9 @@ import yaml
 
 from worklore.diagnostics import InvalidFileError, WorkloreError
 from worklore.mkdocs_plugin.previous_site import is_replaceable
-from worklore.store.files import create_file, ignore_in, read_text
-from worklore.store.root import ROOT_NAMES, Root
-from worklore.store.settings import read_settings
+from worklore.repo.files import create_file, ignore_in, read_text
+from worklore.repo.root import ROOT_NAMES, Root
+from worklore.workspace.settings import read_settings
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_INHERITS = 10

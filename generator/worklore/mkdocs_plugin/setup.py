@@ -6,12 +6,12 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
-from worklore.markdown.masking import mask
+from worklore.model.masking import mask
 from worklore.model.settings import Language, Settings
-from worklore.site.assets import asset_files
+from worklore.repo.root import Root, find_root
+from worklore.site.build.assets import asset_files
 from worklore.site.site import Host, Site
 from worklore.site.templates import templates_for
-from worklore.store.root import Root, find_root
 
 
 def configured_root(config: MkDocsConfig, option: str | None) -> Root:

@@ -1,1 +1,1 @@
-"""Data models, ids and URLs. No I/O."""
+"""Stored formats, ids, URLs, folding of text, and masking. No I/O."""

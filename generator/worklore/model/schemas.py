@@ -8,7 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import AfterValidatorFunctionSchema, BeforeValidatorFunctionSchema
 
 from worklore.model.record import Record
-from worklore.model.wiki import DETAIL_PREFIXES, PageFields
+from worklore.model.wiki_page import DETAIL_PREFIXES, PageFields
 
 _ISO_8601 = (
     r"^\d{4}-\d{2}-\d{2}(?:[T ]\d{2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?(?:Z|[+-]\d{2}(?::?\d{2})?)?)?$"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal
-from worklore.store.root import Root
+from worklore.repo.root import Root
 
 KINDS = ("session", "task", "spec", "document", "wiki", "note")
 _TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}' AND {})"
@@ -110,7 +110,7 @@ def _spellings(root: Root, typed: str) -> set[str]:
 
 
 def _touching(db: sqlite3.Connection, root: Root, wanted: set[str]) -> list[int]:
-    from worklore.store.git import commit_facts
+    from worklore.repo.git.questions import commit_facts
 
     folders = tuple("" if path == "." else f"{path}/" for path in wanted)
     tagged = "SELECT key, value FROM tags WHERE name = ?"

@@ -1,4 +1,4 @@
-"""Reads one source, whole or in pages."""
+"""Reads one source or wiki page, whole or in parts, and lists the wiki."""
 
 import json
 import re
@@ -6,14 +6,14 @@ import sqlite3
 from typing import Any
 
 from worklore.diagnostics import WorkloreError, plural
-from worklore.markdown.masking import mask
 from worklore.model.ids import normal
 from worklore.model.limits import MAX_JOURNAL_BYTES
+from worklore.model.masking import mask
 from worklore.model.text import shorten
-from worklore.recall.cache import ask
+from worklore.recall.index.cache import Warn, ask
 from worklore.recall.sessions import listing, select_sessions
-from worklore.store.files import read_text
-from worklore.store.root import Root
+from worklore.repo.files import read_text
+from worklore.repo.root import Root
 
 PAGE_CHARS = 12_000
 _ROW = "SELECT * FROM items JOIN relations USING (key) JOIN details USING (key) WHERE id = ?"
@@ -77,8 +77,8 @@ def find_source(db: sqlite3.Connection, root: Root, source_id: str) -> sqlite3.R
 
 def _present_id(root: Root, source_id: str) -> str:
     """A journal block's id moves when its summary is edited. Only the workspace can tell."""
-    from worklore.store.reader import read_workspace
-    from worklore.store.source_ids import similar_id
+    from worklore.workspace.reader import read_workspace
+    from worklore.workspace.source_ids import similar_id
 
     workspace = read_workspace(root)
     if source := workspace.source(source_id):
@@ -123,3 +123,35 @@ def _file(root: Root, path: str, line: int, count: int, *, is_record: bool) -> d
 def _unescaped(text: str) -> str:
     """Python's json module writes Chinese as escapes, which nobody can read or quote."""
     return _ESCAPES.sub(lambda m: m[0] if m[0] == "\\\\" else json.loads(f'"{m[0]}"'), text)
+
+
+_PAGES = "SELECT * FROM items JOIN details USING (key) WHERE kind = 'wiki' ORDER BY id"
+
+
+def list_wiki_pages(root: Root, *, warn: Warn = None) -> list[dict[str, Any]]:
+    """Each page as `{slug, kind, title, status, source_ids, citable}`, by slug."""
+    return ask(root, lambda db: [*map(_listing, db.execute(_PAGES))], warn)
+
+
+def read_wiki_page(
+    root: Root, slug: str, *, page: int = 1, page_chars: int = PAGE_CHARS
+) -> dict[str, Any]:
+    """What `worklore wiki read` gives, with `page`, `pages`, and that page of its `text`."""
+    # Backlinks and stale claims take the whole workspace, which listing never waits for.
+    from worklore.recall.wiki_details import page_details
+    from worklore.workspace.reader import read_workspace
+
+    details = page_details(read_workspace(root), slug)
+    return details | one_page(details["text"], page, page_chars)
+
+
+def _listing(row: sqlite3.Row) -> dict[str, Any]:
+    fields = json.loads(row["fields"])
+    return {
+        "slug": row["id"].removeprefix("wiki/"),
+        "kind": fields["page_kind"],
+        "title": row["title"],
+        "status": row["status"],
+        "source_ids": fields["source_ids"],
+        "citable": False,
+    }

@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
-from worklore.recall.cache import Warn, ask
 from worklore.recall.filters import Filters, where
-from worklore.store.root import Root
+from worklore.recall.index.cache import Warn, ask
+from worklore.repo.root import Root
 
 NEWEST_FIRST = "ORDER BY time DESC, position DESC, id DESC"
 

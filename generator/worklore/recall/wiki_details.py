@@ -7,11 +7,10 @@ from worklore.checks.links import resolve_links_in_wiki
 from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError
 from worklore.model.text import shorten
-from worklore.model.wiki import LISTED_KINDS, SKELETON_SLUGS, WikiPage
-from worklore.store.authoring.skeleton import skeleton_files
-from worklore.store.links import LinkResolver
-from worklore.store.wiki import read_page
-from worklore.store.workspace import Workspace
+from worklore.model.wiki_page import LISTED_KINDS, SKELETON_SLUGS, WikiPage
+from worklore.workspace.formats.pages import read_page, skeleton_files
+from worklore.workspace.links import LinkResolver
+from worklore.workspace.workspace import Workspace
 
 NOT_CITABLE = "This wiki page is not citable. Cite the sources that it names."
 

@@ -10,7 +10,7 @@ from worklore.model.ids import digest
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.text import shorten
-from worklore.site.plain import describe
+from worklore.site.prose.plain import describe
 from worklore.site.site import Site
 
 _FEED_ENTRIES = 50

@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from worklore.store.git import COMMIT_HASH, ask_git
-from worklore.store.root import Root
+from worklore.repo.git.process import ask_git
+from worklore.repo.git.questions import COMMIT_HASH
+from worklore.repo.root import Root
 
 _REMOTE = re.compile(
     r"(?:(?P<scheme>https?|ssh|git)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)"

@@ -10,8 +10,8 @@ from worklore.model.ids import digest
 from worklore.model.record import ConfirmedItem
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.store.exclusion import Exclusion
-from worklore.store.workspace import Workspace
+from worklore.workspace.exclusion import Exclusion
+from worklore.workspace.workspace import Workspace
 
 
 class Decision(NamedTuple):

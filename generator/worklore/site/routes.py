@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from worklore.site import feeds
-from worklore.site.media import media_files
 from worklore.site.page import Page, Route
 from worklore.site.pages import (
     branches,
@@ -21,6 +20,7 @@ from worklore.site.pages import (
     tasks,
     wiki,
 )
+from worklore.site.prose.media import media_files
 from worklore.site.site import Site
 
 

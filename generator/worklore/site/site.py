@@ -14,12 +14,12 @@ from worklore.checks.run import check_workspace
 from worklore.model.session import Session
 from worklore.model.settings import Language
 from worklore.site.forge import Forge, find_forge
+from worklore.site.prose.terms import Mentions
 from worklore.site.references import References
 from worklore.site.templates import templates_for
-from worklore.site.terms import Mentions
-from worklore.store.exclusion import Exclusion
-from worklore.store.links import LinkResolver
-from worklore.store.workspace import Workspace
+from worklore.workspace.exclusion import Exclusion
+from worklore.workspace.links import LinkResolver
+from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T")
 

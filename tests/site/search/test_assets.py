@@ -1,6 +1,6 @@
 import hashlib
 
-from worklore.site.assets import asset_files
+from worklore.site.build.assets import asset_files
 
 MERMAID = "assets/worklore/vendor/mermaid.js"
 # Of dist/mermaid.min.js in Mermaid's own release 11.16.0.

@@ -10,16 +10,13 @@ from typing import Any
 from worklore.diagnostics import WorkloreError
 from worklore.maintainer.evaluation.scoring import Scorer
 from worklore.maintainer.run import maintain
-from worklore.maintainer.tools import Recall
-from worklore.store.authoring.skeleton import create_skeleton
-from worklore.store.files import write_file
-from worklore.store.reader import read_workspace
-from worklore.store.root import SETTINGS_NAME, Root
+from worklore.repo.files import write_file
+from worklore.repo.root import SETTINGS_NAME, Root
+from worklore.wiki.new_page import create_skeleton
+from worklore.workspace.reader import read_workspace
 
 
-def evaluate(
-    folder: Path, recall: Recall, model: str, say: Callable[[str], None]
-) -> dict[str, Any]:
+def evaluate(folder: Path, model: str, say: Callable[[str], None]) -> dict[str, Any]:
     """The keys of `evaluate --json`. The workspace is made in `folder`, which must be empty."""
     root = Root(folder / ".worklore", folder)
     write_file(root.path / SETTINGS_NAME, f"[maintainer]\nmodel = {json.dumps(model)}\n")
@@ -29,7 +26,7 @@ def evaluate(
     for number, round_ in enumerate(tomllib.loads(cases)["rounds"], 1):
         for name, text in round_["files"].items():
             write_file(root.path / name, text)
-        outcome = maintain(root, recall, trigger="evaluation", say=say)
+        outcome = maintain(root, trigger="evaluation", say=say)
         # An outage says nothing about the model, so it gets no score.
         if outcome.status == "skipped" or outcome.stopped_by == "failure":
             raise WorkloreError(outcome.error)

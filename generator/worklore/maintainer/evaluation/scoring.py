@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from worklore.checks.review import review_page, review_wiki
-from worklore.maintainer.wording import words as words_in
-from worklore.model.wiki import WikiPage
-from worklore.store.workspace import Workspace
+from worklore.model.wiki_page import WikiPage
+from worklore.wiki.gate.claim_words import words as words_in
+from worklore.workspace.workspace import Workspace
 
 
 class Scorer:

@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from worklore.model.sources import Item
-from worklore.site.plain import words
-from worklore.site.prose import Prose
+from worklore.site.prose.plain import words
+from worklore.site.prose.rendering import Prose
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
 

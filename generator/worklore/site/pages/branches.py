@@ -7,9 +7,9 @@ from worklore.model import urls
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.site.page import Route, listing
-from worklore.site.pages.rows import Rows
+from worklore.site.pages.list_entries import Rows
 from worklore.site.site import Site
-from worklore.store.task_links import task_branch
+from worklore.workspace.trellis.task_links import task_branch
 
 
 @dataclass(slots=True)

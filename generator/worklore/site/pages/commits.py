@@ -11,7 +11,7 @@ from worklore.model.task import Task
 from worklore.site.page import Route, listing
 from worklore.site.site import Site
 from worklore.site.templates import ROOT
-from worklore.store.task_links import task_commits
+from worklore.workspace.trellis.task_links import task_commits
 
 _PAGE_SIZE = 100
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from worklore.site.page import Route, listing
-from worklore.site.plain import words
+from worklore.site.prose.plain import words
 from worklore.site.site import Site
 
 

@@ -10,8 +10,8 @@ from worklore.markdown.outline import Heading
 from worklore.model import urls
 from worklore.model.ids import safe_name
 from worklore.site.page import Page, Route, listing
-from worklore.site.pages.diary import Journal, journals
-from worklore.site.pages.rows import Rows
+from worklore.site.pages.journals import Journal, journals
+from worklore.site.pages.list_entries import Rows
 from worklore.site.pages.session_body import SessionBodies
 from worklore.site.site import Site
 

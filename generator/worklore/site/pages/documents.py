@@ -6,10 +6,10 @@ from functools import partial
 from worklore.model.sources import Document, Note
 from worklore.site.page import Page, Route, listing
 from worklore.site.pages.backlinks import backlinks
-from worklore.site.plain import describe
-from worklore.site.prose import Prose
+from worklore.site.prose.plain import describe
+from worklore.site.prose.rendering import Prose
 from worklore.site.site import Site
-from worklore.store.sync import tracked_states
+from worklore.wiki.source_states import tracked_states
 
 
 def spec_routes(site: Site) -> Iterator[Route]:

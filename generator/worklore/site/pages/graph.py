@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from worklore.model.sources import Item
 from worklore.model.text import shorten
-from worklore.model.wiki import WikiPage
+from worklore.model.wiki_page import WikiPage
 from worklore.site.site import Site
 
 _MAX_NODES = 1_200

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from worklore.site.page import Route, listing
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
-from worklore.store.sync import tracked_states
+from worklore.wiki.source_states import tracked_states
 
 _SEVERITY_ORDER = ("error", "warning", "note")
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from worklore.site.page import Page, Route
 from worklore.site.pages.branches import branches
-from worklore.site.pages.rows import checklist
+from worklore.site.pages.list_entries import checklist
 from worklore.site.pages.tasks import by_recency
 from worklore.site.pages.wiki import detail_pages
-from worklore.site.plain import words
+from worklore.site.prose.plain import words
 from worklore.site.site import Site
 
 _WEEKS = 53

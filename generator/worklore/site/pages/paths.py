@@ -10,7 +10,7 @@ from worklore.model import urls
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.site.page import Route, listing
-from worklore.site.pages.rows import Rows
+from worklore.site.pages.list_entries import Rows
 from worklore.site.site import Site
 
 _MAX_DEPTH = 30

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from worklore.model.session import Session
 from worklore.model.text import Part
 from worklore.site.pages.commits import commit_link, commit_subject
-from worklore.site.prose import Prose
+from worklore.site.prose.rendering import Prose
 from worklore.site.site import Site
 
 SECTION_LABELS = {

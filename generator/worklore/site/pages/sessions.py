@@ -7,11 +7,11 @@ from itertools import groupby
 from worklore.model.session import Session
 from worklore.site.page import Page, Pager, Route, paged
 from worklore.site.pages.backlinks import backlinks
-from worklore.site.pages.diary import places
+from worklore.site.pages.journals import places
+from worklore.site.pages.list_entries import Rows
 from worklore.site.pages.paths import shown_paths
-from worklore.site.pages.rows import Rows
 from worklore.site.pages.session_body import SessionBodies
-from worklore.site.plain import describe
+from worklore.site.prose.plain import describe
 from worklore.site.site import Site
 
 MAX_PATHS = 150

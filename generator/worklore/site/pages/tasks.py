@@ -14,12 +14,12 @@ from worklore.model.text import Part, Role
 from worklore.site.page import Page, Pager, Route, listing, paged
 from worklore.site.pages.backlinks import backlinks
 from worklore.site.pages.commits import commit_link
+from worklore.site.pages.list_entries import Rows, checklist
 from worklore.site.pages.paths import shown_paths
-from worklore.site.pages.rows import Rows, checklist
-from worklore.site.plain import describe
-from worklore.site.prose import Prose, document_anchor
+from worklore.site.prose.plain import describe
+from worklore.site.prose.rendering import Prose, document_anchor
 from worklore.site.site import Site
-from worklore.store.task_links import task_branch, task_commits
+from worklore.workspace.trellis.task_links import task_branch, task_commits
 
 
 class Family(NamedTuple):

@@ -11,15 +11,20 @@ from markupsafe import Markup
 from worklore.checks.review import ReviewedClaim
 from worklore.model import urls
 from worklore.model.run import Run
-from worklore.model.skeleton import SKELETON
 from worklore.model.sources import Source
-from worklore.model.wiki import DETAIL_PREFIXES, LISTED_KINDS, SKELETON_SLUGS, WikiPage
-from worklore.site.markers import Evidence, evidence_for
+from worklore.model.wiki_page import (
+    DETAIL_PREFIXES,
+    LISTED_KINDS,
+    SKELETON,
+    SKELETON_SLUGS,
+    WikiPage,
+)
 from worklore.site.page import Page, Pager, Route, listing, paged
 from worklore.site.pages.backlinks import backlinks
 from worklore.site.pages.graph import neighbourhood
-from worklore.site.plain import describe, words
-from worklore.site.prose import Prose
+from worklore.site.prose.citation_cards import Evidence, evidence_for
+from worklore.site.prose.plain import describe, words
+from worklore.site.prose.rendering import Prose
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
 

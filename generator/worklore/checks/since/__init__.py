@@ -1,0 +1,1 @@
+"""Compares the workspace with the commit where its branch began."""

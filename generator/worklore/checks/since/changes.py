@@ -1,0 +1,35 @@
+"""Compares the working tree with the commit where its branch began."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from worklore.checks.since.knowledge import KnowledgeDiff, knowledge_diff
+from worklore.checks.since.record_edits import Edit, allowed_edits, find_edits
+from worklore.diagnostics import Diagnostic
+from worklore.repo.git.baseline import merge_base, root_at
+from worklore.workspace.reader import read_workspace
+from worklore.workspace.workspace import Workspace
+
+
+class Changes(NamedTuple):
+    ref: str
+    base: str
+    diagnostics: list[Diagnostic]
+    allowed: list[Edit]
+    knowledge: KnowledgeDiff
+
+
+def changes_since(workspace: Workspace, ref: str, allow: Sequence[str] = ()) -> Changes:
+    """From the merge base, so that what `ref` has gained meanwhile does not look deleted."""
+    base = merge_base(workspace.root, ref)
+    with root_at(workspace.root, base) as earlier:
+        before = read_workspace(earlier)
+        edits = list(find_edits(before, workspace))
+    names = allowed_edits(workspace.root, base, allow) if edits else set()
+    return Changes(
+        ref,
+        base,
+        diagnostics=[edit.problem() for edit in edits if not edit.is_named_in(names)],
+        allowed=[edit for edit in edits if edit.is_named_in(names)],
+        knowledge=knowledge_diff(before, workspace),
+    )

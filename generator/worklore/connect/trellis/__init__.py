@@ -1,0 +1,1 @@
+"""Points Trellis's own scripts at Worklore."""

@@ -1,0 +1,115 @@
+"""What a briefing can say, section by section. Users' text is always set on one line."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from typing import Any
+
+from worklore.model.text import shorten
+from worklore.recall.briefing.budget import Entry, Section
+from worklore.recall.briefing.unrecorded_commits import unrecorded_commits
+from worklore.recall.sessions import select_sessions
+from worklore.repo.root import Root
+
+_MOST = 8
+_MOST_STEPS = 5
+_TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}')"
+
+
+def sections(
+    db: sqlite3.Connection, root: Root, branch: str | None, task_id: str | None
+) -> list[Section]:
+    here = "(coalesce(branch = ?, 0) OR coalesce(task_id = ?, 0))"
+
+    def sessions(condition: str, limit: int = _MOST) -> list[sqlite3.Row]:
+        values = [branch, task_id] if here in condition else []
+        return select_sessions(db, f"successors IS NULL AND {condition}", values, limit)
+
+    # On a branch that many tasks share, this task's sessions come first.
+    of_task = select_sessions(db, "successors IS NULL AND task_id = ?", [task_id], _MOST)
+    near = [*{row["id"]: row for row in (*of_task, *sessions(here))}.values()][:_MOST]
+    others = sessions(f"NOT {here}", 5)
+    steps = [*sessions(f"is_open AND {here}", 4), *sessions(f"is_open AND NOT {here}", 4)]
+    steps.sort(key=lambda row: not task_id or row["task_id"] != task_id)
+    decisions = [each for row in sessions(_TAGGED.format("decides")) for each in _decisions(row)]
+    commits = [
+        Entry(hash_, f"{hash_} {shorten(subject, 100)}")
+        for hash_, subject in unrecorded_commits(db, root, branch)
+    ]
+    threads = db.execute("SELECT count(*) FROM relations WHERE is_open").fetchone()[0]
+    place = "this task and branch" if task_id else "this branch"
+    recent = "Other recent sessions" if near else "Recent sessions"
+    return [
+        Section("sessions", f"Sessions on {place}", [_session(row, branch) for row in near], 3),
+        Section("next_steps", "Open next steps", [_steps(r, branch) for r in steps], 3, threads),
+        Section("decisions", "Recent decisions", decisions[:_MOST], 3),
+        _open_pages(db),
+        Section("overview", "Wiki overview (not citable)", _overview(db)),
+        Section("commits", "Commits here that no record covers", commits[:_MOST], 3, len(commits)),
+        _active_tasks(db, task_id),
+        Section("other_sessions", recent, [_session(r, branch) for r in others], 2 if near else 4),
+    ]
+
+
+def _session(row: sqlite3.Row, branch: str | None) -> Entry:
+    facts = _facts([row["date"], row["developer"], row["branch"] != branch and row["branch"]])
+    brief = f"{row['id']} {facts} {shorten(row['title'], 120)}"
+    summary = json.loads(row["fields"])["summary"]
+    is_new = summary and summary != row["title"]
+    return Entry(row["id"], f"{brief}: {shorten(summary, 280)}" if is_new else brief, brief)
+
+
+def _steps(row: sqlite3.Row, branch: str | None) -> Entry:
+    steps = json.loads(row["fields"])["next_steps"]
+    where = row["task_id"] or (row["branch"] != branch and row["branch"])
+    label = f"{row['id']} {_facts([row['date'], row['developer'], where])}"
+
+    def worded(count: int, width: int) -> str:
+        more = [f"(and {len(steps) - count} more)"] if len(steps) > count else []
+        return "\n  - ".join([label, *(shorten(step, width) for step in steps[:count]), *more])
+
+    return Entry(row["id"], worded(_MOST_STEPS, 200), worded(2, 100))
+
+
+def _decisions(row: sqlite3.Row) -> list[Entry]:
+    label = f"{row['id']} {_facts([row['date']])}"
+    texts = (item["text"] for item in json.loads(row["fields"])["confirmed_items"])
+    return [Entry(row["id"], *(f"{label} {shorten(t, n)}" for n in (300, 120))) for t in texts]
+
+
+def _open_pages(db: sqlite3.Connection) -> Section:
+    query = "SELECT id, title FROM items WHERE kind = 'wiki' AND status = 'open' ORDER BY "
+    rows = db.execute(query + "date DESC, id").fetchall()
+    entries = [
+        Entry(row["id"], f"{row['id']} {shorten(row['title'], 160)}") for row in rows[:_MOST]
+    ]
+    heading = "Open conflicts and questions in the wiki (not citable)"
+    return Section("open_questions", heading, entries, 3, len(rows))
+
+
+def _overview(db: sqlite3.Connection) -> list[Entry]:
+    query = (
+        "SELECT fields FROM items JOIN details USING (key) WHERE +kind = 'wiki' AND id IN (?, ?)"
+    )
+    row = db.execute(query, ("overview", "wiki/overview")).fetchone()
+    if text := row and json.loads(row["fields"])["opening"]:
+        return [Entry("overview", *(f"overview: {shorten(text, n)}" for n in (700, 160)))]
+    return []
+
+
+def _active_tasks(db: sqlite3.Connection, task_id: str | None) -> Section:
+    rows = db.execute(
+        f"SELECT * FROM items WHERE {_TAGGED.format('active')} AND id IS NOT ?"
+        " ORDER BY status IS NOT 'in_progress', date DESC, id",
+        (task_id,),
+    ).fetchall()
+    entries = [Entry(row["id"], task_line(row)) for row in rows[:_MOST]]
+    return Section("tasks", "Other open tasks" if task_id else "Open tasks", entries, 2, len(rows))
+
+
+def task_line(row: sqlite3.Row) -> str:
+    return f"{row['id']} {_facts([row['status'], row['developer']])} {shorten(row['title'], 120)}"
+
+
+def _facts(facts: Sequence[Any]) -> str:
+    return f"({', '.join(shorten(fact, 80) for fact in facts if fact) or 'no details'})"

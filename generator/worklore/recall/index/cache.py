@@ -1,0 +1,130 @@
+"""The SQLite cache that every question is answered from.
+
+While no file has changed, nothing is parsed: keep this module's imports light.
+"""
+
+import hashlib
+import json
+import marshal
+import os
+import sqlite3
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any, TypeVar
+
+from worklore.diagnostics import WorkloreError, plural
+from worklore.fingerprint import code_stamp
+from worklore.repo.root import Root
+from worklore.repo.scan import Scan
+
+T = TypeVar("T")
+Warn = Callable[[str], None] | None
+
+FILE_NAME = "recall.sqlite"
+# Another process may be building the cache of a very large workspace.
+_PATIENCE_SECONDS = 300
+_DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError, LookupError)
+_UNWRITABLE = {
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+}
+
+
+def ask(root: Root, question: Callable[[sqlite3.Connection], T], warn: Warn = None) -> T:
+    """Puts `question` to a cache that matches the files as they are now."""
+    file = root.cache / FILE_NAME
+    for _ in range(2 if root.path.is_dir() and root.holds(file) else 0):
+        try:
+            root.make_cache()
+            with closing(sqlite3.connect(file, _PATIENCE_SECONDS, isolation_level=None)) as db:
+                # With the inode in it, a cache that was copied or committed is never trusted.
+                return _answer(db, root, f"{_code_version()} {file.stat().st_ino}", question, warn)
+        except OSError:
+            break
+        except _DAMAGE as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _UNWRITABLE:
+                break
+            with suppress(OSError):
+                file.unlink()
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
+        _require_fts5(db)
+        return _answer(db, root, "memory", question, warn)
+
+
+def read_state(db: sqlite3.Connection) -> dict[str, Any]:
+    """What the last refresh left: `version`, `fingerprint`, `include`, `errors` and `linked`."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
+        return {}
+    return {name: json.loads(value) for name, value in db.execute("SELECT * FROM state")}
+
+
+def fingerprint(root: Root, scan: Scan, linked: list[str]) -> str:
+    """`linked` names the files outside ROOT whose absence would be an error in the wiki."""
+    present = [os.path.exists(root.repository / path) for path in linked]  # noqa: PTH110
+    seen = (scan.files, scan.included, list(map(str, scan.diagnostics)), present)
+    # Version 2 writes equal values as equal bytes, and is far quicker than repr().
+    return hashlib.sha256(marshal.dumps(seen, 2)).hexdigest()
+
+
+def _answer(
+    db: sqlite3.Connection,
+    root: Root,
+    version: str,
+    question: Callable[[sqlite3.Connection], T],
+    warn: Warn,
+) -> T:
+    db.row_factory = sqlite3.Row
+    # Large pages make the substring scan quicker. This takes effect only in a new file.
+    db.execute("PRAGMA page_size = 16384")
+    db.execute("BEGIN")
+    state = read_state(db)
+    if not _is_current(root, state, version):
+        from worklore.recall.index.refresh import refresh
+
+        db.execute("COMMIT")
+        db.execute("PRAGMA cache_size = -32000")
+        db.execute("BEGIN IMMEDIATE")
+        # Another process may have done the work while this one waited for the lock.
+        latest = read_state(db)
+        if latest == state or not _is_current(root, latest, version):
+            refresh(db, root, version)
+        db.execute("COMMIT")
+        db.execute("BEGIN")
+        state = read_state(db)
+    answer = question(db)
+    if warn and state["errors"]:
+        warn(f"warning: {error_notice(state['errors'])}")
+    return answer
+
+
+def error_notice(count: int) -> str:
+    return (
+        f"The workspace has {plural(count, 'error')}, so something may be missing here. "
+        "Run `worklore check`."
+    )
+
+
+def _is_current(root: Root, state: dict[str, Any], version: str) -> bool:
+    if state.get("version") != version or not state["fingerprint"]:
+        return False
+    return bool(
+        state["fingerprint"] == fingerprint(root, Scan(root, state["include"]), state["linked"])
+    )
+
+
+def _code_version() -> str:
+    """Changes with any upgrade of the code that fills the cache, even between releases."""
+    return f"{code_stamp()} {sys.version} {sqlite3.sqlite_version}"
+
+
+def _require_fts5(db: sqlite3.Connection) -> None:
+    if not db.execute("SELECT sqlite_compileoption_used('ENABLE_FTS5')").fetchone()[0]:
+        raise WorkloreError(
+            "This Python's SQLite was built without FTS5, which recall needs. "
+            "Use a Python from python.org, uv or conda-forge."
+        )

@@ -1,0 +1,156 @@
+"""Brings the cache up to date, rewriting only the rows that differ."""
+
+import json
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from worklore.model.ids import digest
+from worklore.model.session import Session
+from worklore.model.sources import Item
+from worklore.model.task import Task
+from worklore.progress import progress
+from worklore.recall.index import item_columns
+from worklore.recall.index.cache import fingerprint, read_state
+from worklore.recall.index.error_count import count_errors
+from worklore.recall.index.outlines import OutlineReader, Outlines
+from worklore.recall.index.words import WORDS_TABLE, folded_text, word_columns
+from worklore.repo.root import Root
+from worklore.workspace.reader import collector_paused
+from worklore.workspace.workspace import Workspace
+
+
+def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
+    """Runs inside the caller's write transaction, so a kill leaves the earlier cache whole."""
+    if read_state(db).get("version") != version:
+        _create_tables(db)
+    with collector_paused():
+        stored = {
+            row["id"]: row for row in db.execute("SELECT id, key, signature, path FROM items")
+        }
+        outlines = {row[0]: (row[1], row[2]) for row in db.execute("SELECT * FROM outlines")}
+        reader = OutlineReader(root, outlines)
+        workspace = reader.read()
+        if any(
+            item.path in reader.outlined
+            and (item.id not in stored or stored[item.id]["path"] != item.path)
+            for item in workspace.sources.values()
+        ):
+            # A clash changed the id of an outlined item, and indexing it again takes its text.
+            reader = OutlineReader(root, {})
+            workspace = reader.read()
+        keys = _write_items(db, workspace, stored, reader.outlined)
+        _write_relations(db, workspace, keys)
+        _write_outlines(db, outlines, reader.outlines)
+        errors, linked = count_errors(db, workspace, keys)
+    scan = reader.scan
+    assert scan
+    settled = all(map(scan.is_settled, (*scan.files.values(), *scan.included.values())))
+    state = {
+        "version": version,
+        "fingerprint": settled and fingerprint(root, scan, linked),
+        "include": workspace.settings.sources.include,
+        "errors": errors,
+        "linked": linked,
+    }
+    values = [(name, json.dumps(value)) for name, value in state.items()]
+    db.executemany("REPLACE INTO state VALUES (?, ?)", values)
+
+
+def _create_tables(db: sqlite3.Connection) -> None:
+    # Virtual tables go first, and take their shadow tables with them.
+    tables = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"
+    for (name,) in db.execute(tables).fetchall():
+        db.execute('DROP TABLE IF EXISTS "{}"'.format(name.replace('"', '""')))
+    for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
+        db.execute(statement)
+    db.execute(WORDS_TABLE)
+
+
+def _write_items(
+    db: sqlite3.Connection, workspace: Workspace, stored: dict[str, Any], outlined: set[str]
+) -> dict[Item, int]:
+    keys, kept, changed = {}, set(), []
+    for item in workspace.items:
+        earlier = stored.get(_row_id(workspace, item))
+        if earlier and (item.path in outlined or earlier["signature"] == _signature(item)):
+            keys[item] = earlier["key"]
+            kept.add(earlier["key"])
+        else:
+            changed.append(item)
+    for row in stored.values():
+        if row["key"] not in kept:
+            _delete(db, row["key"])
+    for item in progress(changed, "Indexing"):
+        keys[item] = _insert(db, item, _row_id(workspace, item))
+    return keys
+
+
+def _row_id(workspace: Workspace, item: Item) -> str:
+    """A document may be named like a wiki page. The source keeps the id, as in a citation."""
+    return f"wiki/{item.id}" if item.kind == "wiki" and item.id in workspace.sources else item.id
+
+
+def _signature(item: Item) -> str:
+    order = item.order if isinstance(item, Session) else ""
+    files = (f"{file.path}\0{file.line}\0{file.text}" for file in item.files)
+    return digest(item.kind, item.path, item.digest, str(order), *files, length=32)
+
+
+def _insert(db: sqlite3.Connection, item: Item, row_id: str) -> int:
+    row = item_columns.columns(item) | {"id": row_id, "signature": _signature(item)}
+    insert = f"INSERT INTO items ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    key = db.execute(insert, [*row.values()]).lastrowid or 0
+    parts = item.parts
+    spans = [(file.path, file.line, file.text.count("\n") + 1) for file in item.files]
+    details = [
+        json.dumps(each, ensure_ascii=False) for each in (item_columns.fields(item), spans, parts)
+    ]
+    db.execute("INSERT INTO details VALUES (?, ?, ?, ?)", (key, *details))
+    tags = [(key, *tag) for tag in item_columns.tags(item)]
+    db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
+    db.execute("INSERT INTO folded VALUES (?, ?)", (key, folded_text(row_id, item.title, parts)))
+    db.execute(
+        "INSERT INTO words (rowid, title, lead, body) VALUES (?, ?, ?, ?)",
+        (key, *word_columns(row_id, item.title, parts)),
+    )
+    return key
+
+
+def _delete(db: sqlite3.Connection, key: int) -> None:
+    query = "SELECT id, title, parts FROM items JOIN details USING (key) WHERE key = ?"
+    row_id, title, parts = db.execute(query, (key,)).fetchone()
+    # `words` keeps no text, so it must be told which words to forget.
+    db.execute(
+        "INSERT INTO words (words, rowid, title, lead, body) VALUES ('delete', ?, ?, ?, ?)",
+        (key, *word_columns(row_id, title, json.loads(parts))),
+    )
+    db.executemany(
+        "DELETE FROM tags WHERE name = ? AND key = ?", [(t, key) for t in item_columns.TAGS]
+    )
+    for table in ("items", "details", "relations", "folded"):
+        db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
+
+
+def _write_relations(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, int]) -> None:
+    still_open = set(workspace.open_next_steps)
+    wanted = []
+    for item, key in keys.items():
+        task = item if isinstance(item, Task) else None
+        number = successors = None
+        if isinstance(item, Session):
+            link, newer = workspace.task_links.get(item.id), workspace.superseded_by.get(item.id)
+            task, number = link.task if link else None, workspace.numbers[item.id]
+            successors = newer and json.dumps([session.id for session in newer])
+        is_open = item in still_open
+        wanted.append((key, number, task and task.id, task and task.name, successors, is_open))
+    stored = set(map(tuple, db.execute("SELECT * FROM relations")))
+    changed = [row for row in wanted if row not in stored]
+    db.executemany("REPLACE INTO relations VALUES (?, ?, ?, ?, ?, ?)", changed)
+
+
+def _write_outlines(db: sqlite3.Connection, stored: Outlines, wanted: Outlines) -> None:
+    gone = [(unit,) for unit in stored if unit not in wanted]
+    db.executemany("DELETE FROM outlines WHERE unit = ?", gone)
+    changed = [(unit, *row) for unit, row in wanted.items() if stored.get(unit) != row]
+    db.executemany("REPLACE INTO outlines VALUES (?, ?, ?)", changed)

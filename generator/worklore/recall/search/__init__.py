@@ -1,0 +1,1 @@
+"""Ranks items and passages against a query."""

@@ -1,0 +1,123 @@
+"""Turns a query into terms. Nothing in a query is syntax, except quotes around a phrase."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from worklore.diagnostics import WorkloreError
+from worklore.model.limits import MAX_QUERY_CHARS
+from worklore.recall.index.words import CJK_RUN, fold
+
+_CHUNK = re.compile(r'(?<!\S)["“]([^"“”]+)["”][?.,]?(?!\S)|\S+')
+_CJK_PUNCTUATION = re.compile("[，。？！、；：“”‘’（）《》「」【】]")
+_WORD = re.compile(r"[^\W\d_]+(?:[-_'][^\W\d_]+)*")
+_FILLER_WORDS = """
+    a about after again all also am an and any anyone anything are as at be because been before
+    being but by can could did didn't do does doesn't doing don't each ever for from get gets got
+    had happen happened happens has have he her his how i if in into is isn't it its just many may
+    me much must my no not of on or our she should so some someone something still such than that
+    the their them then there these they this those to too us was we were what when where whether
+    which while who whom whose why will with would you your
+"""
+_FILLER = frozenset(_FILLER_WORDS.split())
+_QUESTION = re.compile(r"[?？]$|^(?:why|what|how|when|where|which|who) ")
+_AFTER_HOW = re.compile(r"\bhow (long|often|far|soon)\b")
+_CJK_FILLER = re.compile(
+    "为什么|为何|什么时候|什么|怎么办|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|多久|是否|是不是|有没有"
+    "|能不能|我们|你们|他们|请问|可以|应该|一个|这个|那个|会不会|要不要|时候|以后|之后"
+    "|[的了吗呢吧啊是谁哪被把和]"
+)
+# A run this short is a word to look up, not a sentence to take apart.
+_LONGEST_CJK_WORD = 4
+_CHARACTER_WEIGHT = 0.3
+
+
+class Term(NamedTuple):
+    """`slots` names the pieces of the query that a match accounts for: words, or characters."""
+
+    text: str
+    slots: tuple[str, ...]
+    # Whether other forms of it match too: `retry` and `retries`, but not `C++` and `C`.
+    inflects: bool
+    weight: float = 1.0
+
+
+class Query(NamedTuple):
+    """`chunks` is what was typed between spaces; a page that has them all ranks first."""
+
+    text: str
+    chunks: list[str]
+    terms: list[Term]
+
+    @property
+    def length(self) -> float:
+        """In words that say something, taking two CJK characters as one."""
+        slots = {slot for term in self.terms for slot in term.slots}
+        return sum(0.5 if CJK_RUN.fullmatch(slot) else 1 for slot in slots)
+
+    @property
+    def is_question(self) -> bool:
+        return _QUESTION.search(self.text) is not None
+
+    @property
+    def is_lookup(self) -> bool:
+        """One word, identifier or phrase, of which a partial match would only mislead."""
+        return len(self.chunks) == 1 and (
+            len(self.terms) == 1 or len(self.chunks[0]) <= _LONGEST_CJK_WORD
+        )
+
+
+def parse_query(typed: str) -> Query:
+    if len(typed) > MAX_QUERY_CHARS:
+        raise WorkloreError(f"The query is over the limit of {MAX_QUERY_CHARS:,} characters.")
+    # Bytes that were not UTF-8 on the command line stop here, with the usual message.
+    typed.encode()
+    text = fold(typed)
+    if not text:
+        raise WorkloreError("The query is empty. Give a word, an identifier or a question.")
+    chunks, terms = [], []
+    for match in _CHUNK.finditer(text):
+        if phrase := (match[1] or "").strip():
+            chunks.append(phrase)
+            terms.append(Term(phrase, (phrase,), inflects=False))
+        else:
+            chunks.append(_trimmed(match[0]) or match[0])
+            terms += _terms(chunks[-1])
+    filler = _FILLER.union(_AFTER_HOW.findall(text))
+    telling = [term for term in terms if term.text not in filler]
+    fallback = [Term(chunk, (chunk,), inflects=False) for chunk in chunks]
+    unique = {term.text: term for term in sorted(telling or terms or fallback, key=_reach)}
+    return Query(text, [*dict.fromkeys(chunks)], [*unique.values()])
+
+
+def _reach(term: Term) -> int:
+    return len(term.slots)
+
+
+def _trimmed(chunk: str) -> str:
+    """Without the sentence's punctuation. `#415`, `C++`, `.env` and `run()` keep theirs."""
+    chunk = chunk.lstrip("`'\"“‘").rstrip("?!.,;:`'\"”’？！。，；：").removesuffix("'s")
+    if chunk.startswith("(") or "(" not in chunk:
+        chunk = chunk.removeprefix("(").removesuffix(")")
+    return chunk
+
+
+def _terms(chunk: str) -> Iterator[Term]:
+    for piece in _CJK_PUNCTUATION.split(chunk) if CJK_RUN.search(chunk) else [chunk]:
+        for other in filter(None, map(_trimmed, CJK_RUN.split(piece))):
+            if other == chunk or any(map(str.isalnum, other)):
+                yield Term(other, (other,), inflects=_WORD.fullmatch(other) is not None)
+        for run in CJK_RUN.findall(piece):
+            for words in _CJK_FILLER.split(run) if len(chunk) > _LONGEST_CJK_WORD else [run]:
+                yield from _cjk_terms(words)
+
+
+def _cjk_terms(run: str) -> Iterator[Term]:
+    """With no dictionary, each pair of neighbours stands in for a word."""
+    if len(run) == 1:
+        yield Term(run, (run,), inflects=True, weight=_CHARACTER_WEIGHT)
+        return
+    for at in range(len(run) - 1):
+        yield Term(run[at : at + 2], tuple(run[at : at + 2]), inflects=True)
+    for character in run:
+        yield Term(character, (), inflects=True, weight=_CHARACTER_WEIGHT)

@@ -1,0 +1,47 @@
+"""Picks the few words of a page that show why it matched."""
+
+import re
+from collections.abc import Sequence
+
+from worklore.model.text import Part, shorten
+from worklore.recall.search.query import Query
+
+_WIDTH = 200
+_LEAD_IN = 40
+_MOST_MATCHES = 400
+_ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ies|es|s|e|y)$")
+_CITATION = re.compile(r" ?\[src: [^\]]{0,2000}+\]")
+
+
+def snippet(parts: Sequence[Part], query: Query) -> str:
+    """Where only the title or id matched, this is the page's opening."""
+    needles = {query.text, *query.chunks} & {query.text, *(term.text for term in query.terms)}
+    needles |= {_ENDING.sub("", t.text) if t.inflects else t.text for t in query.terms if t.slots}
+    pattern = re.compile(
+        "|".join(map(re.escape, sorted(needles, key=lambda n: (-len(n), n)))), re.IGNORECASE
+    )
+    prose = [part.text for part in parts if part.role not in ("title", "fact")]
+    facts = [part.text for part in parts if part.role == "fact" and pattern.search(part.text)]
+    text = " ".join(" · ".join([*prose, *facts]).split())
+    # A wiki page reads better without its citations, unless the match is in one.
+    if pattern.search(bare := _CITATION.sub("", text)) or not pattern.search(text):
+        text = bare
+    start = _best_start(text, pattern)
+    return ("…" if start else "") + shorten(text[start:], _WIDTH)
+
+
+def _best_start(text: str, pattern: re.Pattern[str]) -> int:
+    found: list[tuple[int, str]] = []
+    for match in pattern.finditer(text):
+        found.append((match.start(), match[0].lower()))
+        if len(found) == _MOST_MATCHES:
+            break
+
+    def worth(index: int) -> int:
+        end = found[index][0] + _WIDTH - _LEAD_IN
+        return sum(map(len, {word for at, word in found[index : index + 30] if at < end}))
+
+    first = found[max(range(len(found)), key=worth)][0] if found else 0
+    if first <= _LEAD_IN * 2:
+        return 0
+    return text.find(" ", first - _LEAD_IN, first) + 1 or first - _LEAD_IN

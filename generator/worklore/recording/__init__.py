@@ -1,0 +1,1 @@
+"""Adds to the workspace: session records, migrated journals, sources and views."""

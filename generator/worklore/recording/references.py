@@ -1,0 +1,109 @@
+"""Finds the tasks and sources that a new record names, reading as little as it can."""
+
+import glob
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from worklore.diagnostics import InvalidFileError, WorkloreError
+from worklore.model.ids import normal
+from worklore.model.session import Session
+from worklore.model.sources import Source
+from worklore.model.task import TaskFields
+from worklore.recording.developer import developer_folders
+from worklore.repo.files import read_text
+from worklore.repo.root import Root
+from worklore.workspace.contents import ContentsReader
+from worklore.workspace.formats.front_matter import read_json_object
+from worklore.workspace.reader import read_workspace
+from worklore.workspace.source_ids import source_id_problem
+from worklore.workspace.workspace import Workspace
+
+_FILE_NAME = re.compile(r"[^./\\:\0][^/\\:\0]{0,199}")
+
+
+class NamedTask(NamedTuple):
+    name: str
+    package: str
+
+
+class References:
+    """Tries the file that an id points at, and reads the workspace only if that fails."""
+
+    def __init__(self, root: Root) -> None:
+        self._root = root
+
+    def source_id(self, given: str) -> str:
+        """The id of the real source that `given` names. Raises WorkloreError."""
+        if self.direct(given) or self._is_task_id(given):
+            return given
+        if source := self._workspace.source(given):
+            return source.id
+        found = source_id_problem(self._workspace, given, "", 1)
+        raise WorkloreError(f"A decision must rest on real sources. {found and found.message}")
+
+    def session_id(self, given: str) -> str:
+        """The id of the session that `given` names. Raises WorkloreError."""
+        found = self.direct(given) or self._workspace.source(given)
+        if isinstance(found, Session):
+            return found.id
+        raise WorkloreError(
+            f"`{given}` cannot be superseded, since no session here has that id. "
+            "Find it with `worklore list`."
+        )
+
+    def direct(self, source_id: str) -> Source | None:
+        """The record or document that is in the file named after `source_id`."""
+        if not _FILE_NAME.fullmatch(source_id):
+            return None
+        stems = [f"workspace/{each.name}/sessions/" for each in developer_folders(self._root)]
+        names = [f"{stem}{source_id}.{suffix}" for stem in stems for suffix in ("md", "json")]
+        for name in (*names, f"sources/{source_id}.md", f"sources/{source_id}.txt"):
+            if self._has(self._root.path / name):
+                for item in ContentsReader(self._root).file(name).found:
+                    if isinstance(item, Source) and item.id == source_id:
+                        return item
+        return None
+
+    def task(self, given: str) -> NamedTask | None:
+        """The task with this folder name, path or source id, or this id or name in task.json."""
+        name = given.replace("\\", "/").removesuffix("/task.json").rstrip("/").rpartition("/")[2]
+        for folder in (*self._task_folders(name), *self._task_folders(name.removeprefix("task-"))):
+            return NamedTask(normal(folder.name), self._task_fields(folder).package)
+        matches = []
+        for file in self._root.path.glob("tasks/**/task.json"):
+            fields = self._task_fields(file.parent)
+            if name and name in (file.parent.name, fields.id, fields.name):
+                matches.append(NamedTask(normal(file.parent.name), fields.package))
+        return matches[0] if len(matches) == 1 else None
+
+    @cached_property
+    def _workspace(self) -> Workspace:
+        return read_workspace(self._root)
+
+    def _is_task_id(self, given: str) -> bool:
+        name = given.removeprefix("task-")
+        folders = self._task_folders(name) if name != given else ()
+        return any(each.name == name and self._has(each / "task.json") for each in folders)
+
+    def _task_folders(self, name: str) -> Iterator[Path]:
+        if _FILE_NAME.fullmatch(name) and name != "archive":
+            tasks = self._root.path / "tasks"
+            for pattern in (glob.escape(name), f"archive/*/{glob.escape(name)}"):
+                yield from (each for each in sorted(tasks.glob(pattern)) if each.is_dir())
+
+    def _task_fields(self, folder: Path) -> TaskFields:
+        file = folder / "task.json"
+        try:
+            text = read_text(file, file.name) if self._has(file) else "{}"
+            return TaskFields.model_validate(read_json_object(text, file.name))
+        except InvalidFileError:
+            return TaskFields()
+
+    def _has(self, file: Path) -> bool:
+        try:
+            return file.is_file() and self._root.holds(file)
+        except OSError:  # A name too long for this disk.
+            return False

@@ -1,0 +1,1 @@
+"""Adds users' documents to `sources/`, converting those that are not text."""

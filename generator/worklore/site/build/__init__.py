@@ -1,0 +1,1 @@
+"""Writes the whole site into a folder."""

@@ -1,0 +1,56 @@
+"""Sessions and tasks as rows. One appears in many lists, so each row is rendered once."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from worklore.model.session import Session
+from worklore.model.task import Task
+from worklore.site.prose.plain import describe
+from worklore.site.site import Site
+
+_CHECKBOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
+_DONE = ("completed", "done")
+
+
+class Checklist(NamedTuple):
+    done: int
+    total: int
+
+
+def checklist(task: Task) -> Checklist:
+    """The task's subtasks that have a status, and the checkboxes in its documents."""
+    ticks = [mark != " " for part in task.documents for mark in _CHECKBOX.findall(part.text)]
+    ticks += [each.status.lower() in _DONE for each in task.fields.subtasks if each.status]
+    return Checklist(sum(ticks), len(ticks))
+
+
+class Rows:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._rendered: dict[str, str] = {}
+
+    def __call__(self, items: Iterable[Session | Task]) -> Markup:
+        return Markup("".join([self._rendered.get(item.id) or self._row(item) for item in items]))
+
+    def _row(self, item: Session | Task) -> str:
+        site = self._site
+        if isinstance(item, Task):
+            sessions = len(site.workspace.task_sessions.get(item.id, ()))
+            progress = checklist(item)
+            row = site.render(
+                "rows/task.html",
+                task=item,
+                text=describe(item),
+                sessions=sessions,
+                progress=progress,
+            )
+        else:
+            superseded = item.id in site.whole.superseded_by
+            row = site.render(
+                "rows/session.html", session=item, text=describe(item), superseded=superseded
+            )
+        self._rendered[item.id] = str(row)
+        return row

@@ -1,0 +1,1 @@
+"""Serves pages on demand, and follows the workspace as its files change."""

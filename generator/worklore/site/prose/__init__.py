@@ -1,0 +1,1 @@
+"""Turns an item's Markdown into HTML or plain words: links, citations, terms, images."""

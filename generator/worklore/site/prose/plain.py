@@ -1,0 +1,55 @@
+"""An item's words with no markup, for lists, previews, feeds and search."""
+
+import re
+
+from worklore.markdown.parse import parse, plain_text
+from worklore.model.session import Session
+from worklore.model.sources import Item
+from worklore.model.text import Part, shorten
+from worklore.site.prose.rendering import MARKDOWN_SYNTAX
+
+_DESCRIPTION_CHARS = 200
+_LEAD_CHARS = 1_500
+_PARAGRAPH = re.compile(r"<(p|li)\b[^>]*>(?!&lt;!--)(.+?)</\1>", re.DOTALL)
+_SPACE_BEFORE_STOP = re.compile(r" +(?=[.,;:!?](?: |$)|[。，；：！？])")
+
+
+def words(markdown: str) -> str:
+    """Citations are left out, since their quotes may come from a source that is not published."""
+    if not MARKDOWN_SYNTAX.search(markdown):
+        return markdown
+    parsed = parse(markdown)
+    return plain_text(parsed.html, parsed.marks)
+
+
+def part_words(item: Item, part: Part) -> str:
+    is_markdown = part.role not in ("title", "commit") and getattr(item, "is_markdown", True)
+    # A path or a config key is shown as typed; a journal's status line is Markdown.
+    return (
+        words(part.text)
+        if is_markdown and not (part.role == "fact" and part.encoded)
+        else part.text
+    )
+
+
+def describe(item: Item) -> str:
+    """A sentence or two: the summary, else the first paragraph."""
+    if isinstance(item, Session) and item.summary:
+        return _first_paragraph(item.summary)
+    prose = (part for part in item.wording if part.role not in ("title", "fact", "commit"))
+    return next(filter(None, (_first_paragraph(part.text) for part in prose)), "")
+
+
+def _first_paragraph(markdown: str) -> str:
+    lead = markdown[:_LEAD_CHARS]
+    if len(markdown) > _LEAD_CHARS:
+        # A citation cut in two would show its quote as plain text.
+        lead = re.sub(r"(?is)\[ ?src(?!.*\[ ?src).*", "", lead)
+    if MARKDOWN_SYNTAX.search(lead):
+        parsed = parse(lead)
+        paragraph = _PARAGRAPH.search(parsed.html)
+        lead = plain_text(paragraph[2], parsed.marks) if paragraph else ""
+        if paragraph and lead.rstrip().endswith((":", "：")):
+            lead = plain_text(parsed.html[paragraph.start() :], parsed.marks)
+        lead = _SPACE_BEFORE_STOP.sub("", " ".join(lead.split()))
+    return shorten(lead, _DESCRIPTION_CHARS)

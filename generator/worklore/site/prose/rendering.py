@@ -1,0 +1,176 @@
+"""Renders the Markdown of one item for its page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from html import escape
+
+from markupsafe import Markup
+
+from worklore.checks.links import resolve_wikilink
+from worklore.checks.review import weigh
+from worklore.markdown.marks import Citation, Mark, WikiLink
+from worklore.markdown.outline import Anchors, Heading
+from worklore.markdown.parse import parse
+from worklore.markdown.render import render
+from worklore.model import urls
+from worklore.model.ids import safe_name
+from worklore.model.sources import Item
+from worklore.model.task import Task
+from worklore.model.text import Part
+from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
+from worklore.site.prose.citation_cards import evidence_for
+from worklore.site.prose.media import image_url
+from worklore.site.site import Site
+from worklore.site.templates import ROOT
+from worklore.workspace.links import Target
+
+# Most fields of a record are one plain sentence, which needs no parser.
+MARKDOWN_SYNTAX = re.compile(r"[\n\\`*_\[<&~@\0]|://|www\.|^(?:[\s#>+=|-]|\d+[.)])")
+
+
+def document_anchor(task: Task, path: str) -> str:
+    """A task's documents share a page, so each has an anchor, which its headings start with."""
+    return safe_name(path.removeprefix(f"{task.path}/").removesuffix(".md"))
+
+
+class Prose:
+    """Remembers what a page has had so far: headings, terms, citations and quoted spots."""
+
+    def __init__(self, site: Site, item: Item | None) -> None:
+        self.headings: list[Heading] = []
+        self._site, self._item = site, item
+        self._spots = dict(site.references.passages.get(item.id, ())) if item else {}
+        self._linked_terms = {item.id} if item else set()
+        self._citations: dict[tuple[str, str | None], int] = {}
+        self._anchors: dict[str, Anchors] = defaultdict(Anchors)
+        self._footnotes = 0
+        self._path, self._top_level, self._title = "", 2, ""
+
+    def block(
+        self,
+        part: Part,
+        *,
+        under: int = 1,
+        title: str = "",
+        inserts: Mapping[int, str] | None = None,
+    ) -> Markup:
+        """`part` below a heading of level `under`, less an opening heading that says `title`."""
+        self._path, self._top_level, self._title = part.path, under + 1, title
+        inserts = inserts or (self._take_spots(part) if self._spots else None)
+        if not inserts and not MARKDOWN_SYNTAX.search(part.text):
+            return Markup(f"<p>{self.prose(escape(part.text, quote=False))}</p>")
+        return Markup(render(parse(part.text, positions=bool(inserts)), self, inserts))
+
+    def inline(self, part: Part) -> Markup:
+        """The same, with no paragraph around a lone one."""
+        html = str(self.block(part, under=2)).rstrip()
+        is_lone = html.startswith("<p>") and html.find("</p>") == len(html) - 4
+        return Markup(html[3:-4] if is_lone else html)
+
+    def verbatim(self, part: Part) -> Markup:
+        """Text that is not Markdown. A quoted line is wrapped, so that it can be marked."""
+        spots, lines = self._take_spots(part), escape(part.text, quote=False).split("\n")
+        for number, spot in spots.items():
+            lines[number - 1] = f"<span>{spot}{lines[number - 1]}</span>"
+        return Markup('<div class="wl-verbatim">{}</div>').format(Markup("\n".join(lines)))
+
+    def section(self, level: int, text: str, anchor: str) -> str:
+        """Lists one of the page's own headings in its table of contents."""
+        self.headings.append(Heading(level, text, anchor))
+        return anchor
+
+    def unplaced_spots(self) -> list[str]:
+        """Anchors of quotes from text that the page does not render, such as a title."""
+        return list(self._spots)
+
+    def heading(self, level: int, words: str, content: str) -> str:
+        anchor = self._anchors[self._prefix(self._item, self._path)].next_for(words)
+        anchor = self._prefix(self._item, self._path) + anchor
+        is_title, self._title = words == self._title, ""
+        if is_title:
+            inserts = "".join(re.findall(r"<insert \d+>", content))
+            return f'<span id="{anchor}">{inserts}</span>'
+        level = min(6, max(2, self._top_level + max(0, level - 2)))
+        self.section(level, words, anchor)
+        return f'<h{level} id="{anchor}">{content}</h{level}>'
+
+    def link(self, destination: str) -> str | None:
+        target = self._site.resolver.resolve(destination, self._path, self._item)
+        return destination if target.kind == "external" else self._url(target)
+
+    def image(self, destination: str) -> str | None:
+        target = self._site.resolver.resolve(destination, self._path, self._item)
+        return image_url(self._site, target.path) if target.kind == "file" else None
+
+    def mark(self, mark: Mark) -> str:
+        return self._citation(mark) if isinstance(mark, Citation) else self._wikilink(mark)
+
+    def prose(self, fragment: str) -> str:
+        return self._site.mentions.link(fragment, self._linked_terms, self._term, self._issue)
+
+    def footnote_prefix(self) -> str:
+        self._footnotes += 1
+        return f"n{self._footnotes}-"
+
+    def _take_spots(self, part: Part) -> dict[int, str]:
+        inserts: dict[int, str] = defaultdict(str)
+        for anchor, passage in list(self._spots.items()):
+            if (passage.part.path, passage.part.text) == (part.path, part.text):
+                line = part.text.count("\n", 0, passage.start) + 1
+                inserts[line] += f'<span class="wl-spot" id="{anchor}"></span>'
+                del self._spots[anchor]
+        return inserts
+
+    @staticmethod
+    def _prefix(item: Item | None, path: str) -> str:
+        return f"{document_anchor(item, path)}--" if isinstance(item, Task) else ""
+
+    def _url(self, target: Target) -> str | None:
+        site, item = self._site, target.item
+        if target.kind == "dead" or site.exclusion.hides_path(target.path):
+            return None
+        if target.kind == "file":
+            forge = site.forge
+            image = None if target.path.lower().endswith(".svg") else image_url(site, target.path)
+            return image or (forge.file(target.path, target.heading) if forge else None)
+        if item is None:
+            return ROOT + urls.wiki(target.path) if target.path in SKELETON_SLUGS else None
+        if item.id in site.exclusion.hidden_ids:
+            return None
+        if target.heading:
+            return f"{ROOT}{item.url}#{self._prefix(item, target.path)}{target.heading}"
+        if isinstance(item, Task) and any(part.path == target.path for part in item.documents):
+            return f"{ROOT}{item.url}#{document_anchor(item, target.path)}"
+        return ROOT + item.url
+
+    def _wikilink(self, link: WikiLink) -> str:
+        target = resolve_wikilink(self._site.whole, self._site.resolver, link, self._item)
+        url = self._url(target)
+        if url is None:
+            return escape(link.raw)
+        title = target.item.title if target.item and link.slug else link.slug
+        text = link.text or " § ".join(filter(None, (title, link.heading)))
+        return f'<a href="{escape(url)}">{escape(text)}</a>'
+
+    def _citation(self, citation: Citation) -> str:
+        site = self._site
+        supports = [weigh(site.whole, citation, each, 0) for each in citation.references]
+        # Outside the wiki, `[src: x]` with no such source is somebody's own notation.
+        if not supports or not (
+            isinstance(self._item, WikiPage) or any(s.source for s in supports)
+        ):
+            return escape(citation.raw)
+        markers = []
+        for support in supports:
+            number = self._citations.setdefault(support.reference, len(self._citations) + 1)
+            evidence = evidence_for(site, support)
+            markers.append(site.render("citation.html", evidence=evidence, number=number))
+        return "".join(markers)
+
+    def _term(self, page: WikiPage, words: str) -> str:
+        return f'<a class="wl-term" href="{ROOT}{page.url}">{words}</a>'
+
+    def _issue(self, issue: str) -> str:
+        url = self._site.forge and self._site.forge.issue(issue)
+        return f'<a href="{url}">{issue}</a>' if url else issue

@@ -1,1 +1,0 @@
-"""Finds ROOT, reads it into a Workspace, and writes to it atomically."""

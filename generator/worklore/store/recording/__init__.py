@@ -1,1 +1,0 @@
-"""Writes session records: new ones, and those migrated from journals."""

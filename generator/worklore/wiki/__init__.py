@@ -1,0 +1,1 @@
+"""Changes the wiki, whoever the author: backlog, staging, gate, landing, log and undo."""

@@ -1,0 +1,110 @@
+"""Decides, with no model, whether a draft may land. Any finding rejects all of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from worklore.checks.quotes import Passage
+from worklore.checks.review import Support, review_page
+from worklore.diagnostics import Diagnostic
+from worklore.model.masking import mask, mask_secrets
+from worklore.model.session import Session
+from worklore.model.wiki_page import WikiPage
+from worklore.wiki.gate.additions import additions
+from worklore.wiki.gate.comparison import Comparison, finding
+from worklore.wiki.gate.losses import Losses
+from worklore.wiki.landing import Change
+from worklore.wiki.page_text import clean
+from worklore.wiki.staging import Draft
+from worklore.workspace.workspace import Workspace
+
+
+def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
+    """Why `draft` may not land, with paths as Claude knows them."""
+    found = list(draft.problems)
+    if draft.changes:
+        comparison = Comparison(workspace, draft.changes)
+        # Warnings count, so that a run never breaks `build --strict`. Uncited claims come below.
+        found += [
+            each._replace(severity="error")
+            for each in comparison.new_diagnostics()
+            if each.severity != "note" and each.code != "uncited-claim"
+        ]
+        explained = {(each.path, each.line) for each in found}
+        found += [each for each in additions(comparison) if (each.path, each.line) not in explained]
+        found += Losses(comparison).find()
+        for old, new in comparison.pages():
+            found += [*_lost_keys(old, new), *_conflict_problems(comparison.after, old, new)]
+            found += _reopening(comparison.after, old, new)
+        for change in draft.changes:
+            found += _touched_secrets(change)
+    wiki = f"{workspace.root.prefix}wiki/"
+    return sorted(
+        {d._replace(path=d.path.removeprefix(wiki), message=mask(d.message)) for d in found}
+    )
+
+
+def _lost_keys(old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
+    now = new.fields.model_extra or {}
+    for key, value in ((old and old.fields.model_extra) or {}).items():
+        if key not in now or now[key] != value:
+            what = f"The front matter key `{key}` was removed or changed."
+            yield finding("protected-text", new.path, 1, what, "Put it back as it was.")
+
+
+def _touched_secrets(change: Change) -> Iterator[Diagnostic]:
+    """A run record holds the lines that the run replaced, and must never hold a secret."""
+    before, after = _secret_lines(change.before), _secret_lines(change.after)
+    if before != after:
+        what = "A line that holds a masked secret was changed, which only a person may do."
+        yield finding("protected-text", f"pages/{change.slug}.md", 1, what, "Put it back.")
+
+
+def _secret_lines(exact: str | None) -> Counter[str]:
+    text = clean(exact or "")
+    pairs = zip(text.split("\n"), mask_secrets(text).split("\n"), strict=True)
+    return Counter(line for line, masked in pairs if line != masked)
+
+
+def _conflict_problems(
+    workspace: Workspace, old: WikiPage | None, new: WikiPage
+) -> Iterator[Diagnostic]:
+    supports = [support for claim in review_page(workspace, new) for support in claim.supports]
+    if old is None and new.fields.kind == "conflict" and len({s.reference for s in supports}) < 2:
+        what, remedy = "A conflict has two sides.", "Give each its own claim and quote."
+        yield finding("one-sided-conflict", new.path, 1, what, remedy)
+    settled = old and (old.status, old.fields.resolved_by) == (new.status, new.fields.resolved_by)
+    session = workspace.source(new.fields.resolved_by or "")
+    if new.status != "resolved" or settled or not isinstance(session, Session):
+        return
+    stands = session.id not in workspace.superseded_by and _is_about(session, old or new, supports)
+    # `check` has reported a session that has no confirmed item at all.
+    if session.record.confirmed_items and not stands:
+        what = f"No standing confirmed item of `{session.id}` is about this page."
+        remedy = "Quote the confirmed item that settles it, or leave the page open."
+        line = new.files[0].line_of_key("resolved_by")
+        yield finding("unbacked-resolution", new.path, line, what, remedy)
+
+
+def _reopening(workspace: Workspace, old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
+    """People settled the page, so only a record of theirs can unsettle it."""
+    if old is None or old.status != "resolved" or new.status == "resolved":
+        return
+    session = workspace.source(old.fields.resolved_by or "")
+    decided = isinstance(session, Session) and session.record.confirmed_items
+    if session and decided and session.id not in workspace.superseded_by:
+        what = f"This page was reopened, though the decision in `{session.id}` stands."
+        remedy = (
+            "Leave it resolved. If a source disagrees with the decision, record a new conflict."
+        )
+        yield finding("protected-text", new.path, 1, what, remedy)
+
+
+def _is_about(session: Session, page: WikiPage, supports: list[Support]) -> bool:
+    """Whether a confirmed item rests on one of the page's sources, or is quoted there."""
+    items = session.record.confirmed_items
+    quoted: list[Passage] = [s.passage for s in supports if s.source is session and s.passage]
+    return any(set(item.source_ids) & set(page.fields.source_ids) for item in items) or any(
+        passage.part.text[passage.start : passage.end] in item.text
+        for passage in quoted
+        for item in items
+    )

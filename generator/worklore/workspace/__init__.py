@@ -1,0 +1,1 @@
+"""Reads a ROOT into a Workspace: what is good, and diagnostics. It writes nothing."""

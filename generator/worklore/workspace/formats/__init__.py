@@ -1,0 +1,1 @@
+"""Reads each of Worklore's own file formats from its text."""

@@ -1,0 +1,60 @@
+"""Reads spec pages, source documents and loose notes. Front matter is optional in all of them."""
+
+from typing import TypeVar
+
+from worklore.diagnostics import InvalidFileError
+from worklore.markdown.outline import opening_heading
+from worklore.model.ids import digest, path_id
+from worklore.model.masking import mask
+from worklore.model.sources import Document, Note
+from worklore.model.text import Part
+from worklore.workspace.formats.front_matter import has_front_matter, read_front_matter
+
+D = TypeVar("D", bound=Document)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+def read_markdown(raw: str, path: str) -> tuple[str | None, Part]:
+    """The title, if the text has one, and the body. Both are masked."""
+    title, body = None, Part(path, 1, raw.rstrip(), "document")
+    if has_front_matter(raw):
+        try:
+            fields, rest = read_front_matter(raw, path)
+        except InvalidFileError:
+            pass  # A rule may open a document too. All of it is then shown as text.
+        else:
+            # Between two rules, `# Heading` reads as a YAML comment, and would be lost.
+            title, body = fields.get("title"), rest if fields else body
+    text = mask(body.text)
+    title = mask(title.strip()) if isinstance(title, str) else None
+    return title or opening_heading(text), Part(path, body.line, text, "document")
+
+
+def read_document(kind: type[D], source_id: str, raw: str, path: str) -> D:
+    file = Part(path, 1, mask(raw), "file")
+    title, body = read_markdown(raw, path) if is_markdown(path) else (None, file)
+    return kind(
+        id=source_id,
+        title=title or path.rpartition("/")[2],
+        path=path,
+        digest=digest(raw.strip()),
+        files=(file,),
+        body=body._replace(role="document"),
+        is_markdown=is_markdown(path),
+    )
+
+
+def read_note(raw: Part, path_in_root: str, developer: str | None) -> Note:
+    title, body = read_markdown(raw.text, raw.path)
+    return Note(
+        id=path_id("note", path_in_root.removeprefix("workspace/")),
+        title=title or raw.path.rpartition("/")[2],
+        path=raw.path,
+        digest=digest(raw.text.strip()),
+        files=(Part(raw.path, raw.line, mask(raw.text), "file"),),
+        body=body._replace(line=raw.line + body.line - 1),
+        developer=developer,
+    )

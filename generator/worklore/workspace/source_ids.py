@@ -1,0 +1,86 @@
+"""Gives each source an id of its own, and says why an id is not a source."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import TypeVar
+
+from worklore.diagnostics import Diagnostic, problem
+from worklore.model.ids import digest, normal
+from worklore.model.session import Session
+from worklore.model.sources import Item
+from worklore.model.text import shorten
+from worklore.model.wiki_page import SKELETON_SLUGS
+from worklore.repo.root import Root
+from worklore.workspace.workspace import Workspace
+
+
+def source_id_problem(
+    workspace: Workspace, source_id: str, path: str, line: int
+) -> Diagnostic | None:
+    """None if `source_id` is the id of a real source."""
+    if source := workspace.source(source_id):
+        if normal(source_id) == source.id:
+            return None
+        what = f"`{source_id}` seems to be a journal block whose summary has since been edited."
+        return problem("moved-source", path, line, what, f"Check it, and cite `{source.id}`.")
+    slug = source_id.rpartition("/")[2].removesuffix(".md")
+    shown = shorten(source_id, 120)
+    if slug in workspace.pages or slug in workspace.broken_slugs or slug in SKELETON_SLUGS:
+        what = f"`{shown}` is a wiki page, and the wiki is never evidence."
+        remedy = f"Cite the source behind it, or link to it as [[{slug}]]."
+        return problem("wiki-as-source", path, line, what, remedy)
+    close = similar_id(workspace, source_id)
+    remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore source list`."
+    return problem("unknown-source", path, line, f"No source has the id `{shown}`.", remedy)
+
+
+def similar_id(workspace: Workspace, source_id: str) -> str | None:
+    # Comparing with every id would be slow in a large workspace; typos sort near the real id.
+    ids = _sorted_ids(workspace)
+    at = bisect(ids, source_id)
+    near = ids[max(0, at - 10) : at + 10]
+    prefixed = (f"{prefix}-{source_id}" for prefix in ("task", "spec", "doc"))
+    matches = [each for each in prefixed if each in workspace.sources]
+    return next(iter(matches or get_close_matches(source_id[:200], near, 1, 0.85)), None)
+
+
+@lru_cache(maxsize=1)
+def _sorted_ids(workspace: Workspace) -> list[str]:
+    return sorted(workspace.sources)
+
+
+T = TypeVar("T", bound=Item)
+
+
+class IdRegistry:
+    """The first to ask keeps an id. A later one gets a suffix made from its path."""
+
+    def __init__(self, root: Root) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self._prefix = root.prefix
+        self._owners: dict[str, Item] = {}
+
+    def admit(self, items: Iterable[T]) -> list[T]:
+        admitted = []
+        for item in items:
+            if owner := self._owners.get(item.id):
+                item = self._rename(item, owner)
+            self._owners[item.id] = item
+            admitted.append(item)
+        return admitted
+
+    def _rename(self, item: T, owner: Item) -> T:
+        new_id = f"{item.id}-{digest(item.path.removeprefix(self._prefix), length=6)}"
+        what = f"The id `{item.id}` belongs to {owner.path}, so this one is `{new_id}`."
+        if isinstance(item, Session):
+            line = item.files[0].line_of_key("id")
+            remedy = "Remove this copy, or give it a new id."
+            found = problem("duplicate-record", item.path, line, what, remedy)
+        else:
+            code = "source-id-clash" if item.kind == "document" else "id-clash"
+            found = problem(code, item.path, 1, what, "Cite it by that id, or rename it.")
+        self.diagnostics.append(found)
+        return replace(item, id=new_id)

@@ -1,0 +1,146 @@
+"""Everything under one ROOT, read and masked, with the relations that follow from it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from worklore.diagnostics import Diagnostic
+from worklore.model.ids import normal
+from worklore.model.masking import mask
+from worklore.model.run import Run
+from worklore.model.session import Session
+from worklore.model.settings import Settings
+from worklore.model.sources import Document, Item, Note, Source, SpecPage
+from worklore.model.task import FinishSummary, Task
+from worklore.model.text import Part
+from worklore.model.wiki_page import WikiPage
+from worklore.repo.git.questions import CommitFacts, commit_facts
+from worklore.repo.root import Root
+from worklore.workspace.trellis.finish_summary import finish_summary
+from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
+from worklore.workspace.trellis.task_links import TaskIndex, TaskLink
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Workspace:
+    """Sessions and runs are oldest first. `diagnostics` holds only what reading found."""
+
+    root: Root
+    settings: Settings
+    sessions: list[Session]
+    tasks: list[Task]
+    spec: list[SpecPage]
+    documents: list[Document]
+    notes: list[Note]
+    pages: dict[str, WikiPage]
+    runs: list[Run]
+    diagnostics: list[Diagnostic]
+    # A `wiki/log.md` from before Worklore, which the projected log starts with.
+    earlier_log: Part | None = None
+    # Pages too broken to read. A link to one is not a second error.
+    broken_slugs: frozenset[str] = frozenset()
+    # What `migrate` would write. The only text in a workspace that is not masked.
+    unmigrated: list[PlacedBlock] = field(default_factory=list)
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        everything = (*self.sessions, *self.tasks, *self.spec, *self.documents)
+        return {source.id: source for source in everything}
+
+    @cached_property
+    def items(self) -> list[Item]:
+        """Everything that has a page: sources, notes and wiki pages."""
+        return [*self.sources.values(), *self.notes, *self.pages.values()]
+
+    def source(self, source_id: str) -> Source | None:
+        """Also finds a journal block by the id it had before its summary was edited."""
+        found = self.sources.get(source_id) or self.sources.get(normal(source_id))
+        if found or not source_id.startswith("s-"):
+            return found
+        candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], [])
+        return candidates[0] if len(candidates) == 1 else None
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each session's place among its developer's, from 1."""
+        counts: Counter[str] = Counter()
+        numbers = {}
+        for session in self.sessions:
+            counts[session.developer] += 1
+            numbers[session.id] = counts[session.developer]
+        return numbers
+
+    @cached_property
+    def superseded_by(self) -> dict[str, list[Session]]:
+        successors: dict[str, list[Session]] = {}
+        for session in self.sessions:
+            for old_id in session.record.supersedes:
+                if (old := self.source(old_id)) and old is not session:
+                    successors.setdefault(old.id, []).append(session)
+        return successors
+
+    @cached_property
+    def task_index(self) -> TaskIndex:
+        return TaskIndex(self.tasks)
+
+    @cached_property
+    def task_links(self) -> dict[str, TaskLink]:
+        """By session id."""
+        links = ((session.id, self.task_index.link(session)) for session in self.sessions)
+        return {session_id: link for session_id, link in links if link}
+
+    @cached_property
+    def task_sessions(self) -> dict[str, list[Session]]:
+        """By task id, oldest first."""
+        sessions: dict[str, list[Session]] = {}
+        for session in self.sessions:
+            if link := self.task_links.get(session.id):
+                sessions.setdefault(link.task.id, []).append(session)
+        return sessions
+
+    def finish_summary(self, task: Task) -> FinishSummary | None:
+        return finish_summary(task, self.task_sessions.get(task.id, []))
+
+    @cached_property
+    def open_next_steps(self) -> list[Session]:
+        """The sessions whose next steps still stand, newest first.
+
+        A later session on the same task, else on the same branch by the same developer, takes
+        over from an earlier one. Finishing the task, or superseding the record, closes them too.
+        """
+        latest: dict[tuple[str | None, ...], Session] = {}
+        for session in reversed(self.sessions):
+            link = self.task_links.get(session.id)
+            only_decides = session.record.confirmed_items and not session.summary
+            if session.id in self.superseded_by or (only_decides and not session.next_steps):
+                continue
+            if link is None:
+                latest.setdefault((session.developer, session.record.branch), session)
+            elif link.task.active:
+                latest.setdefault((link.task.id,), session)
+        return [session for session in latest.values() if session.next_steps]
+
+    @cached_property
+    def git_facts(self) -> dict[str, CommitFacts]:
+        """Masked, for the commits of sessions that recorded no paths, such as journal blocks."""
+        records = (session.record for session in self.sessions if not session.record.paths)
+        hashes = (commit.hash for record in records for commit in record.commits)
+        return {
+            given: CommitFacts(facts.hash, mask(facts.subject), tuple(map(mask, facts.paths)))
+            for given, facts in commit_facts(self.root.repository, hashes).items()
+        }
+
+    def touched_paths(self, session: Session) -> list[str]:
+        """The paths that the session recorded, else those that git says its commits changed."""
+        if session.record.paths:
+            return session.record.paths
+        facts = filter(None, (self.git_facts.get(c.hash) for c in session.record.commits))
+        return sorted({path for commit in facts for path in commit.paths})
+
+    @cached_property
+    def _blocks_by_heading(self) -> dict[str, list[Session]]:
+        blocks = defaultdict(list)
+        for session in self.sessions:
+            if session.record.origin:
+                blocks[session.id[:-TAIL_LENGTH]].append(session)
+        return blocks
