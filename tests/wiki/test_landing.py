@@ -1,5 +1,6 @@
 import errno
 import json
+import shutil
 import subprocess
 import sys
 
@@ -17,8 +18,8 @@ RECORD = {"schema_version": 1, "id": "r-1", "created_at": "2026-03-02", "operati
 # Dies, with no clean-up, at the given step of a landing.
 CRASH = """
 import json, os, sys
-from worklore.store import landing
-from worklore.store.root import find_root
+from worklore.wiki import landing
+from worklore.repo.root import find_root
 root, (steps, changes, record) = find_root(), json.loads(sys.argv[1])
 def count(event, arguments):
     global steps
@@ -55,8 +56,9 @@ def test_a_crash_at_any_step_leaves_all_or_nothing(project, root):
     for steps in range(50):
         assert crash(project, steps) == 9
         torn += wiki_bytes(project) not in (before, after)
+        shutil.rmtree(root.cache, ignore_errors=True)
         recover(root)
-        assert not (root.cache / "landing.json").exists()
+        assert not (root.path / ".landing").exists()
         if wiki_bytes(project) != before:
             break
     assert wiki_bytes(project) == after
@@ -76,6 +78,14 @@ def test_any_command_rolls_back_but_keeps_a_later_edit(project, root):
     edited = {"wiki/pages/rule-a.md": wiki_bytes(project)["wiki/pages/rule-a.md"]}
     assert "has been rolled back" in project.run("check").stderr
     assert wiki_bytes(project) == before | edited
+
+
+def test_a_journal_that_an_earlier_version_left_in_the_cache_is_rolled_back(project, root):
+    before = wiki_bytes(project)
+    crash_midway(project)
+    (root.path / ".landing/landing.json").rename(root.cache / "landing.json")
+    assert "has been rolled back" in recover(root)
+    assert wiki_bytes(project) == before
 
 
 def test_a_live_landing_is_left_alone(project, root, monkeypatch):
@@ -115,6 +125,6 @@ def test_a_page_that_someone_created_meanwhile_wins(project, root):
 
 @pytest.mark.parametrize("journal", ["{", '{"run": "r", "changes": [["../../x", "text", null]]}'])
 def test_a_damaged_journal_writes_nothing(project, root, journal):
-    project.write(".cache/landing.json", journal)
+    project.write(".landing/landing.json", journal)
     assert "is damaged" in recover(root)
     assert not (project.root / "x.md").exists()

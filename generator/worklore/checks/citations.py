@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from worklore.checks.review import Support, review_page
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_CITATION_CHARS
-from worklore.model.session import Session
 from worklore.model.text import shorten
 from worklore.model.wiki_page import WikiPage
 from worklore.workspace.source_ids import source_id_problem
@@ -60,10 +59,10 @@ def _resolution_problems(workspace: Workspace, page: WikiPage) -> Iterator[Diagn
     if page.status != "resolved":
         return
     resolved_by = page.fields.resolved_by
-    session = workspace.source(resolved_by) if resolved_by else None
+    session = workspace.session(resolved_by)
     if not resolved_by:
         what = "This page is marked resolved, but has no `resolved_by`."
-    elif not isinstance(session, Session):
+    elif session is None:
         what = f"`resolved_by` is `{shorten(resolved_by, 120)}`, which is not a session."
     elif not session.record.confirmed_items:
         what = f"`resolved_by` is `{resolved_by}`, which holds no confirmed item."

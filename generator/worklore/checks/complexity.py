@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 from worklore.diagnostics import Diagnostic, problem
 from worklore.markdown.parse import too_complex
 from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
-from worklore.model.session import Session
 from worklore.model.sources import Item
 
 _known: WeakKeyDictionary[Item, list[Diagnostic]] = WeakKeyDictionary()
@@ -19,14 +18,11 @@ def check_complexity(item: Item) -> list[Diagnostic]:
 
 
 def _problems(item: Item) -> Iterator[Diagnostic]:
-    for file in item.files if getattr(item, "is_markdown", True) else ():
+    for file in item.files if item.is_markdown else ():
         if line := too_complex(file.text):
             what = (
                 f"Markdown nested over {MAX_NESTING} deep, or with a table of over "
                 f"{MAX_TABLE_COLUMNS} columns, is shown as plain text."
             )
             found = problem("too-complex", file.path, file.line + line - 1, what, "Simplify it.")
-            is_ours = item.kind in ("wiki", "document") or (
-                isinstance(item, Session) and item.record.origin is None
-            )
-            yield found if is_ours else found.as_note()
+            yield found.as_note() if item.is_history else found

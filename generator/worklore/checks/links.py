@@ -87,9 +87,7 @@ def orphan_pages(workspace: Workspace, resolved: list[ResolvedLink]) -> list[Wik
 
 def _links_in(item: Item) -> list[tuple[Part, Link]]:
     if item not in _links:
-        may_link = getattr(item, "is_markdown", True) and any(
-            _may_link(file.text) for file in item.files
-        )
+        may_link = item.is_markdown and any(_may_link(file.text) for file in item.files)
         _links[item] = [
             (part, link)
             for part in (item.parts if may_link else ())

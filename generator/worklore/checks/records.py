@@ -16,7 +16,7 @@ def check_record(workspace: Workspace, session: Session) -> Iterator[Diagnostic]
         if found := source_id_problem(workspace, listed.text, session.path, listed.line):
             yield found
     for old in file.values("supersedes", session.record.supersedes, "fact"):
-        if not isinstance(workspace.source(old.text), Session):
+        if workspace.session(old.text) is None:
             what = (
                 f"This record supersedes `{shorten(old.text, 120)}`, which is not a session here."
             )

@@ -4,7 +4,8 @@ import click
 
 from worklore.cli.filters import filter_options, limit_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.recall.filters import KINDS, Filters
+from worklore.model.ids import KINDS
+from worklore.recall.filters import Filters
 from worklore.recall.search.hits import hits_text, search
 
 

@@ -11,6 +11,8 @@ from worklore.markdown.parse import MARK_TOKEN, Parsed, parse, plain_text
 
 HEADING = re.compile(r"<h([1-6])( [^>]*)?>(.*?)</h\1>", re.DOTALL)
 _LINK = re.compile(r'<(a|img) data-sourcepos="(\d+):[^"]*" (?:href|src)="([^"]*)"')
+_CHECKBOX = re.compile(r'<input type="checkbox"([^>]*)>')
+_CODE_SPAN = re.compile(r'<pre [^>]*?data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
 _OPENING_HEADING = re.compile(r"\s*+#{1,2}[ \t]++(\S[^\n]{0,300})")
 
 
@@ -58,6 +60,19 @@ def links(parsed: Parsed) -> Iterator[Link]:
     """Ordinary links and images. `parsed` needs positions."""
     for tag, line, destination in _LINK.findall(parsed.html):
         yield Link(int(line), html.unescape(destination), tag == "img")
+
+
+def checkboxes(text: str) -> list[bool]:
+    """Whether each box of the task lists in `text` is ticked."""
+    boxes = _CHECKBOX.findall(parse(text).html) if "] " in text else ()
+    return ["checked" in attributes for attributes in boxes]
+
+
+def code_lines(text: str) -> set[int]:
+    """The lines of code blocks, fences included, counted from 1."""
+    spans = _CODE_SPAN.findall(parse(text, positions=True).html)
+    # A block that ends at column 0 ends with the line before.
+    return {n for first, last, end in spans for n in range(int(first), int(last) + (end != "0"))}
 
 
 def marks_outside_code(parsed: Parsed) -> list[Mark]:

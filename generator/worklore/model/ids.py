@@ -3,8 +3,11 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
+KINDS = ("session", "task", "spec", "document", "wiki", "note")
+COMMIT_HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 _SAFE_NAME = re.compile(r"[a-z0-9](?:[a-z0-9_.-]{0,98}[a-z0-9])?")
 # Device names on Windows, and names that the site's own folders and files use.
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|page|.*\.(?:html|json|xml)")
@@ -23,6 +26,20 @@ def path_id(prefix: str, path: str) -> str:
     """`spec` and `backend/errors.md` give `spec-backend-errors`."""
     stem = re.sub(r"(?<=[^/])\.[^./]+$", "", path)
     return normal(f"{prefix}-{stem.replace('/', '-')}")
+
+
+def same_commit(one: str, other: str) -> bool:
+    """A commit is written at many lengths, and two commits may share their first seven digits."""
+    return all(a == b for a, b in zip(one.lower(), other.lower(), strict=False))
+
+
+def distinct_commits(hashes: Iterable[str]) -> list[str]:
+    """Each commit once, where it first stands, as it was last written."""
+    kept: list[str] = []
+    for hash_ in hashes:
+        at = next((at for at, each in enumerate(kept) if same_commit(each, hash_)), len(kept))
+        kept[at : at + 1] = [hash_]
+    return kept
 
 
 def normal(name: str) -> str:

@@ -1,8 +1,9 @@
 """A session, whether it is a record or a block in a journal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from worklore.model import urls
 from worklore.model.fields import moment
@@ -49,6 +50,46 @@ class Session(Source):
     def summary(self) -> str | None:
         summary = self.record.summary
         return summary if summary and not is_placeholder(summary) else None
+
+    @property
+    def is_history(self) -> bool:
+        return self.record.origin is not None
+
+    @property
+    def status(self) -> str | None:
+        return self.record.status
+
+    @property
+    def branch(self) -> str | None:
+        return self.record.branch
+
+    @property
+    def commits(self) -> list[str]:
+        return [commit.hash for commit in self.record.commits]
+
+    @property
+    def paths(self) -> list[str]:
+        return self.record.paths
+
+    @property
+    def issues(self) -> list[str]:
+        return self.record.issues
+
+    @property
+    def link_paths(self) -> tuple[str, ...]:
+        # A journal holds many blocks, so a link to it means none of them.
+        return (self.path,) if "/sessions/" in self.path else ()
+
+    @property
+    def details(self) -> dict[str, Any]:
+        stored = self.record.model_dump(warnings=False)
+        return stored | {"summary": self.summary, "next_steps": self.next_steps}
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        tags = [("task", self.record.task)] if self.record.task else []
+        tags += [("decides", "")] if self.record.confirmed_items else []
+        return tags + [("pathless-commit", hash_) for hash_ in self.commits if not self.paths]
 
     @property
     def next_steps(self) -> list[str]:
@@ -98,3 +139,19 @@ class Session(Source):
             ("task", [record.task], "fact"),
             ("package", [record.package], "fact"),
         ]
+
+
+def roll_over(
+    sessions: Iterable[Session], size_of: Callable[[Session], int], room: int, most: int = -1
+) -> list[list[Session]]:
+    """Cuts sessions into journals. None is split, so one that overfills a journal gets its own."""
+    journals: list[list[Session]] = []
+    filled = 0
+    for session in sessions:
+        size = size_of(session)
+        if not journals or len(journals[-1]) == most or filled + size > room:
+            journals.append([])
+            filled = 0
+        journals[-1].append(session)
+        filled += size
+    return journals

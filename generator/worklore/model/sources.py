@@ -1,7 +1,7 @@
 """What a workspace is made of. All text in these objects is already masked."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from worklore.model import urls
 from worklore.model.text import Part
@@ -9,7 +9,11 @@ from worklore.model.text import Part
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Item:
-    """Anything with an id and a page. `files` is its text as the files hold it."""
+    """Anything with an id and a page. `files` is its text as the files hold it.
+
+    Checks, recall and the site ask an item for what they need, and not what kind it is. A new
+    kind is a subclass that gives `url` and `parts`, and whichever other answers it has.
+    """
 
     kind: ClassVar[str]
     citable: ClassVar[bool] = False
@@ -34,6 +38,74 @@ class Item:
         """The same, for those who need no line numbers, which take time to find in JSON."""
         return self.parts
 
+    @property
+    def is_markdown(self) -> bool:
+        return True
+
+    @property
+    def is_history(self) -> bool:
+        """Whether Worklore only reads what another tool wrote, so that its flaws are notes."""
+        return True
+
+    @property
+    def summary(self) -> str | None:
+        return None
+
+    @property
+    def developer(self) -> str | None:
+        return None
+
+    @property
+    def date(self) -> str | None:
+        """YYYY-MM-DD."""
+        return None
+
+    @property
+    def order(self) -> tuple[float | None, int, str]:
+        """Its time, if it has more than a date; its place among those of that time; its id."""
+        return None, 0, self.id
+
+    @property
+    def status(self) -> str | None:
+        return None
+
+    @property
+    def branch(self) -> str | None:
+        return None
+
+    @property
+    def commits(self) -> list[str]:
+        """Hashes, as written."""
+        return []
+
+    @property
+    def paths(self) -> list[str]:
+        """The repository's files that it says it touched."""
+        return []
+
+    @property
+    def issues(self) -> list[str]:
+        return []
+
+    @property
+    def link_paths(self) -> tuple[str, ...]:
+        """The paths that lead to its page when a link names them."""
+        return (self.path,)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        """The keys that `show --json` adds for its kind."""
+        return {}
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Further names and values that recall can select it by."""
+        return []
+
+    def anchor_of(self, path: str) -> str:
+        """Where one of its files starts, on a page that shows several."""
+        return ""
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Source(Item):
@@ -56,6 +128,10 @@ class Document(Source):
         return urls.document(self.id)
 
     @property
+    def is_history(self) -> bool:
+        return False
+
+    @property
     def parts(self) -> tuple[Part, ...]:
         return (self.body,)
 
@@ -68,6 +144,10 @@ class SpecPage(Document):
     def url(self) -> str:
         return urls.spec(self.id)
 
+    @property
+    def is_history(self) -> bool:
+        return True
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Note(Item):
@@ -76,7 +156,7 @@ class Note(Item):
     kind = "note"
 
     body: Part = field(repr=False)
-    developer: str | None
+    developer: str | None = None
 
     @property
     def url(self) -> str:

@@ -9,13 +9,9 @@ from pydantic import BeforeValidator, Field
 
 from worklore.model import urls
 from worklore.model.fields import Stored
+from worklore.model.ids import safe_name
 from worklore.model.sources import Source
 from worklore.model.text import Part
-
-
-def before_archiving(path: str) -> str:
-    """`tasks/archive/2026-03/a/prd.md` was `tasks/a/prd.md`."""
-    return re.sub(r"(?<=tasks/)archive/(?:\d{4}-\d\d/)?", "", path, count=1)
 
 
 def strings_in(value: Any) -> list[str]:
@@ -128,7 +124,7 @@ class FinishSummary(Stored):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Task(Source):
-    """`path` is the task's folder, and `name` that folder's name."""
+    """A Trellis task: its folder, whose name is `name`, and all the documents in it."""
 
     kind = "task"
 
@@ -149,6 +145,45 @@ class Task(Source):
     @property
     def developer(self) -> str | None:
         return self.fields.assignee or self.fields.creator or None
+
+    @property
+    def status(self) -> str | None:
+        return self.fields.status or None
+
+    @property
+    def branch(self) -> str | None:
+        return self.fields.branch or (self.finish and self.finish.git.branch) or None
+
+    @property
+    def commits(self) -> list[str]:
+        written = f"{self.fields.commit} {self.finish.git.commits if self.finish else ''}"
+        return [*dict.fromkeys(re.findall(r"\b[0-9a-f]{7,64}\b", written))]
+
+    @property
+    def paths(self) -> list[str]:
+        return [*(self.finish.git.changed_paths if self.finish else ()), *self.fields.related_files]
+
+    @property
+    def issues(self) -> list[str]:
+        return self.finish.github.issues if self.finish else []
+
+    @property
+    def link_paths(self) -> tuple[str, ...]:
+        return self.path, *(file.path for file in self.files)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"name": self.name, "archived": self.archived, "active": self.active}
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        aliases = [("alias", name) for name in (self.fields.id, self.fields.name) if name]
+        return [("active", "")] * self.active + aliases
+
+    def anchor_of(self, path: str) -> str:
+        if not any(part.path == path for part in self.documents):
+            return ""
+        return safe_name(path.removeprefix(f"{self.path}/").removesuffix(".md"))
 
     @property
     def active(self) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field
 
 from worklore.model import urls
-from worklore.model.fields import Items, Stored, Text, Timestamp
+from worklore.model.fields import Items, Stored, Text, Timestamp, moment
 from worklore.model.settings import Language
 from worklore.model.sources import Item
 from worklore.model.text import Part
@@ -61,7 +61,7 @@ class PageFields(Stored):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class WikiPage(Item):
-    """Its `id` is its slug."""
+    """One page of the wiki, which nothing may cite. Its `id` is its slug."""
 
     kind = "wiki"
 
@@ -75,6 +75,19 @@ class WikiPage(Item):
     @property
     def url(self) -> str:
         return urls.wiki(self.id)
+
+    @property
+    def is_history(self) -> bool:
+        return False
+
+    @property
+    def date(self) -> str | None:
+        time = self.fields.last_maintained_at
+        return moment(time).date().isoformat() if time else None
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {"page_kind": self.fields.kind, "source_ids": self.fields.source_ids}
 
     @property
     def status(self) -> str | None:

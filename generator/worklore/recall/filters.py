@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
-from worklore.model.ids import normal
+from worklore.model.ids import normal, same_commit
 from worklore.repo.root import Root
+from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
 
-KINDS = ("session", "task", "spec", "document", "wiki", "note")
 _TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}' AND {})"
 
 
@@ -55,17 +55,14 @@ def plain_date(text: str) -> str:
 
 
 def task_id(db: sqlite3.Connection, name: str) -> str | None:
-    """The id of the task with this id, folder name, folder path, or name in its task.json."""
-    folder = plain_path(name).removesuffix("/task.json").rpartition("/")[2]
-    for condition, value in (
-        ("id = ?", normal(name)),
-        ("id = ?", f"task-{folder}"),
-        (_TAGGED.format("alias", "value = ?"), name),
-    ):
+    """The id of the one task that `name` means."""
+
+    def tasks_with(kind: NameKind, value: str) -> list[str]:
+        condition = "id = ?" if kind == "id" else _TAGGED.format(kind, "value = ?")
         query = f"SELECT id FROM items WHERE +kind = 'task' AND {condition}"
-        if len(found := db.execute(query, (value,)).fetchall()) == 1:
-            return str(found[0]["id"])
-    return None
+        return [row["id"] for row in db.execute(query, (value,))]
+
+    return find_task(name, tasks_with)
 
 
 def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterator[tuple[Any, ...]]:
@@ -76,7 +73,7 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
     if filters.task:
         # A record may name a task whose folder is on another branch.
         named = _TAGGED.format("task", "value IN (?, 'task-' || ?)")
-        folder = plain_path(filters.task).rpartition("/")[2]
+        folder = folder_name_in(filters.task)
         yield (
             f"task_id = ? OR task_id IS NULL AND {named}",
             task_id(db, filters.task),
@@ -85,8 +82,8 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
     if filters.branch:
         yield "branch = ?", filters.branch
     if filters.commit:
-        prefix = "(instr(value, ?) = 1 OR instr(?, value) = 1)"
-        yield _TAGGED.format("commit", prefix), *[filters.commit.strip().lower()] * 2
+        db.create_function("same_commit", 2, same_commit, deterministic=True)
+        yield _TAGGED.format("commit", "same_commit(value, ?)"), filters.commit.strip()
     if filters.path:
         keys = _touching(db, root, _spellings(root, filters.path))
         yield "key IN (SELECT value FROM json_each(?))", json.dumps(keys)
@@ -110,7 +107,7 @@ def _spellings(root: Root, typed: str) -> set[str]:
 
 
 def _touching(db: sqlite3.Connection, root: Root, wanted: set[str]) -> list[int]:
-    from worklore.repo.git.questions import commit_facts
+    from worklore.repo.git.log import commit_facts
 
     folders = tuple("" if path == "." else f"{path}/" for path in wanted)
     tagged = "SELECT key, value FROM tags WHERE name = ?"

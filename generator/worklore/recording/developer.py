@@ -8,8 +8,7 @@ from pathlib import Path
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import digest, normal
 from worklore.repo.files import create_file, ignore_in, read_text
-from worklore.repo.git.process import ask_git
-from worklore.repo.git.questions import worktrees
+from worklore.repo.git.questions import config_value, worktrees
 from worklore.repo.root import Root
 
 DEVELOPER_FILE = ".developer"
@@ -82,7 +81,7 @@ def _names(root: Root, given: str | None) -> Iterator[str | None]:
     if (root.repository / ".git").is_file():
         for main in worktrees(root.repository)[:1]:
             yield _name_in(main / root.prefix / DEVELOPER_FILE)
-    yield ask_git(root.repository, "config", "user.name")
+    yield config_value(root.repository, "user.name")
 
 
 def _name_in(file: Path) -> str | None:

@@ -8,15 +8,15 @@ from typing import Any
 from pydantic import ValidationError
 
 from worklore.diagnostics import InvalidFileError, WorkloreError, plural
-from worklore.model.ids import session_id
+from worklore.model.ids import COMMIT_HASH, session_id
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.masking import find_secrets, mask_secrets, mask_value
 from worklore.model.record import SCHEMA_VERSION, Commit, Record
 from worklore.model.task import strings_in
 from worklore.recording.developer import current_developer
 from worklore.recording.references import References
-from worklore.repo.git.process import ask_git
-from worklore.repo.git.questions import COMMIT_HASH, commit_facts, current_branch
+from worklore.repo.git.log import commit_facts
+from worklore.repo.git.questions import current_branch, resolve_commit
 from worklore.repo.root import Root
 from worklore.workspace.formats.front_matter import read_front_matter, with_front_matter
 from worklore.workspace.formats.validation import explain
@@ -100,8 +100,7 @@ class Draft:
         """`HEAD` or a branch will mean another commit tomorrow."""
         if COMMIT_HASH.fullmatch(name) or name.startswith(("-", "^")) or not name.isprintable():
             return name
-        revision = f"{name}^{{commit}}"
-        return ask_git(self._root.repository, "rev-parse", "--verify", "--quiet", revision) or name
+        return resolve_commit(self._root.repository, name) or name
 
 
 def already_recorded(record_id: str) -> WorkloreError:

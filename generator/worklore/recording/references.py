@@ -19,6 +19,7 @@ from worklore.workspace.contents import ContentsReader
 from worklore.workspace.formats.front_matter import read_json_object
 from worklore.workspace.reader import read_workspace
 from worklore.workspace.source_ids import source_id_problem
+from worklore.workspace.trellis.task_names import NameKind, find_task
 from worklore.workspace.workspace import Workspace
 
 _FILE_NAME = re.compile(r"[^./\\:\0][^/\\:\0]{0,199}")
@@ -68,16 +69,20 @@ class References:
         return None
 
     def task(self, given: str) -> NamedTask | None:
-        """The task with this folder name, path or source id, or this id or name in task.json."""
-        name = given.replace("\\", "/").removesuffix("/task.json").rstrip("/").rpartition("/")[2]
-        for folder in (*self._task_folders(name), *self._task_folders(name.removeprefix("task-"))):
-            return NamedTask(normal(folder.name), self._task_fields(folder).package)
-        matches = []
-        for file in self._root.path.glob("tasks/**/task.json"):
-            fields = self._task_fields(file.parent)
-            if name and name in (file.parent.name, fields.id, fields.name):
-                matches.append(NamedTask(normal(file.parent.name), fields.package))
-        return matches[0] if len(matches) == 1 else None
+        folder = find_task(given, self._tasks_with)
+        if folder is None:
+            return None
+        return NamedTask(normal(folder.name), self._task_fields(folder).package)
+
+    def _tasks_with(self, kind: NameKind, value: str) -> list[Path]:
+        everywhere = (file.parent for file in self._root.path.glob("tasks/**/task.json"))
+        if kind == "alias":
+            named = ((folder, self._task_fields(folder)) for folder in everywhere)
+            return [folder for folder, task in named if value and value in (task.id, task.name)]
+        if (name := value.removeprefix("task-")) == value:
+            return []
+        # Twins have the same name, which is all that a record stores.
+        return [*self._task_folders(name)][:1] or [each for each in everywhere if each.name == name]
 
     @cached_property
     def _workspace(self) -> Workspace:

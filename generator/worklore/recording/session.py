@@ -10,8 +10,8 @@ from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft, already_recorded
 from worklore.recording.retries import RetryKey
 from worklore.repo.files import create_file
+from worklore.repo.git import GitError
 from worklore.repo.git.committing import commit_file
-from worklore.repo.git.process import GitError
 from worklore.repo.root import Root
 from worklore.workspace.trellis.config import read_trellis_config
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from worklore.repo.git.process import ask_git
-from worklore.repo.git.questions import COMMIT_HASH
+from worklore.model.ids import COMMIT_HASH
+from worklore.repo.git.questions import config_value
 from worklore.repo.root import Root
 
 _REMOTE = re.compile(
@@ -38,9 +38,7 @@ class Forge(NamedTuple):
 
 def find_forge(root: Root, *configured: str | None) -> Forge | None:
     """From the first URL configured, else the remote `origin`. Credentials in it are dropped."""
-    url = next(filter(None, configured), None) or ask_git(
-        root.repository, "config", "--get", "remote.origin.url"
-    )
+    url = next(filter(None, configured), None) or config_value(root.repository, "remote.origin.url")
     match = _REMOTE.fullmatch(url or "")
     if match is None:
         return None

@@ -16,7 +16,8 @@ from worklore.diagnostics import WorkloreError
 from worklore.repo.files import create_file, drafts_in, write_file
 from worklore.repo.root import Root
 
-_JOURNAL, _LOCK = "landing.json", "landing.lock"
+# The journal has a folder of its own, which git ignores, since the cache may be deleted.
+_FOLDER, _JOURNAL, _LOCK = ".landing", "landing.json", "landing.lock"
 _NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
 _PATIENCE_SECONDS = 5
 
@@ -65,7 +66,8 @@ def land(root: Root, changes: Sequence[Change], run_id: str, record: str) -> Non
     with FileLock(root.make_cache() / _LOCK):
         _settle(root)
         refuse_if_edited(root, changes)
-        write_file(root.cache / _JOURNAL, json.dumps({"run": run_id, "changes": changes}))
+        write_file(root.path / _FOLDER / ".gitignore", "*\n")
+        write_file(root.path / _FOLDER / _JOURNAL, json.dumps({"run": run_id, "changes": changes}))
         try:
             for change in changes:
                 refuse_if_edited(root, [change])
@@ -76,14 +78,15 @@ def land(root: Root, changes: Sequence[Change], run_id: str, record: str) -> Non
 
 
 def recover(root: Root) -> str | None:
-    """Settles a landing that a crash cut short, and says so. Otherwise it costs one `stat`."""
-    if not os.path.exists(root.cache / _JOURNAL):  # noqa: PTH110 - Path.exists can raise.
+    """Settles a landing that a crash cut short, and says so. Otherwise it costs two `stat`s."""
+    # Unlike Path.exists, this never raises.
+    if not any(map(os.path.exists, (root.path / _FOLDER, root.cache / _JOURNAL))):
         return None
     from filelock import FileLock, Timeout
 
     try:
         # A live landing holds the lock for a moment, and leaves nothing to settle.
-        with FileLock(root.cache / _LOCK, timeout=_PATIENCE_SECONDS):
+        with FileLock(root.make_cache() / _LOCK, timeout=_PATIENCE_SECONDS):
             rolled_back = _settle(root)
     except Timeout:
         return None
@@ -95,8 +98,15 @@ def recover(root: Root) -> str | None:
 
 
 def _settle(root: Root) -> bool:
-    """Whether there was a landing to roll back."""
-    journal = root.cache / _JOURNAL
+    import shutil  # Slow to import.
+
+    # Earlier versions had the journal in the cache.
+    rolled_back = [_roll_back(root, each / _JOURNAL) for each in (root.cache, root.path / _FOLDER)]
+    shutil.rmtree(root.path / _FOLDER, ignore_errors=True)
+    return any(rolled_back)
+
+
+def _roll_back(root: Root, journal: Path) -> bool:
     try:
         stored = json.loads(journal.read_bytes())
         landed = _record_file(root, stored["run"]).exists()

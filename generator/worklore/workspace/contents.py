@@ -17,6 +17,7 @@ from worklore.workspace.formats.documents import is_markdown, read_document, rea
 from worklore.workspace.formats.pages import read_page
 from worklore.workspace.formats.records import read_record, read_run
 from worklore.workspace.trellis.journals import JournalBlock, read_journal
+from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.trellis.tasks import read_task
 
 _RECORD = re.compile(r"workspace/[^/]+/sessions/.+\.(?i:md|json)")
@@ -83,7 +84,7 @@ class ContentsReader:
                 texts[name.removeprefix(f"{folder}/")] = self._text(self._prefix + name, contents)
             except InvalidFileError as error:
                 contents.diagnostics += [found.as_note() for found in error.diagnostics]
-        archived = folder.startswith("tasks/archive/")
+        archived = before_archiving(folder) != folder
         task, notes = read_task(self._prefix + folder, texts, archived=archived)
         return Contents([task], contents.diagnostics + notes)
 

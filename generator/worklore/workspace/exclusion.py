@@ -12,7 +12,8 @@ from worklore.diagnostics import Diagnostic
 from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.model.task import Task, TaskFields, before_archiving
+from worklore.model.task import Task, TaskFields
+from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T", bound=Item)
@@ -86,7 +87,7 @@ class Exclusion:
 
     @cached_property
     def _task_folders(self) -> tuple[str, ...]:
-        return tuple(f"{item.path}/" for item in self._hidden if isinstance(item, Task))
+        return tuple(f"{task.path}/" for task in self._whole.tasks if task in self._hidden)
 
     def _named(self) -> Iterator[Item]:
         yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self._written))

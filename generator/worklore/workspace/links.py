@@ -12,8 +12,8 @@ from worklore.markdown.outline import heading_anchor, headings
 from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
-from worklore.model.task import Task, before_archiving
 from worklore.model.text import Part
+from worklore.workspace.trellis.task_names import TASK_FOLDER, before_archiving
 from worklore.workspace.workspace import Workspace
 
 _EXTERNAL = re.compile(r"(?:https?://[^/\s]|mailto:|//[^/\s])", re.IGNORECASE)
@@ -21,7 +21,6 @@ _OTHER_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+-]*:(?!\d+$)")
 _LINE_SUFFIX = re.compile(r":(\d+)$")
 # GitHub's fragments for lines, and for the top of a page.
 _NO_HEADING = re.compile(r"L\d+(?:-L\d+)?|top")
-_TASK_FOLDER = re.compile(r"(?:^|/)tasks/(?:archive/(?:\d{4}-\d\d/)?)?([^/]+)(?:/(.*))?$")
 
 
 class Target(NamedTuple):
@@ -100,9 +99,9 @@ class LinkResolver:
 
     def _item_at(self, path: str) -> tuple[Item, str] | None:
         paths = [path, f"{path}/index.md", f"{path}/README.md"]
-        moved = _TASK_FOLDER.search(path)
-        if moved and (task := self._workspace.task_index.named(moved[1])):
-            paths.append(posixpath.join(task.path, moved[2] or "").rstrip("/"))
+        moved = TASK_FOLDER.search(path)
+        if moved and (task := self._workspace.task_index.named(moved["name"])):
+            paths.append((task.path + path[moved.end() :]).rstrip("/"))
         return next(((self._items[p], p) for p in paths if p in self._items), None)
 
     def _is_in_repository(self, path: str) -> bool:
@@ -115,11 +114,4 @@ class LinkResolver:
 
     @cached_property
     def _items(self) -> dict[str, Item]:
-        workspace = self._workspace
-        items: dict[str, Item] = {}
-        for item in workspace.items:
-            if item.kind != "session" or "/sessions/" in item.path:
-                items[normal(item.path)] = item
-            if isinstance(item, Task):
-                items.update((normal(file.path), item) for file in item.files)
-        return items
+        return {normal(path): item for item in self._workspace.items for path in item.link_paths}

@@ -14,7 +14,7 @@ from worklore.model.sources import Document, Item, Note, Source, SpecPage
 from worklore.model.task import FinishSummary, Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
-from worklore.repo.git.questions import CommitFacts, commit_facts
+from worklore.repo.git.log import CommitFacts, commit_facts
 from worklore.repo.root import Root
 from worklore.workspace.trellis.finish_summary import finish_summary
 from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
@@ -59,6 +59,10 @@ class Workspace:
             return found
         candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], [])
         return candidates[0] if len(candidates) == 1 else None
+
+    def session(self, session_id: str | None) -> Session | None:
+        found = self.source(session_id) if session_id else None
+        return found if isinstance(found, Session) else None
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -126,15 +130,19 @@ class Workspace:
         records = (session.record for session in self.sessions if not session.record.paths)
         hashes = (commit.hash for record in records for commit in record.commits)
         return {
-            given: CommitFacts(facts.hash, mask(facts.subject), tuple(map(mask, facts.paths)))
+            given: facts._replace(
+                subject=mask(facts.subject),
+                message=mask(facts.message),
+                paths=tuple(map(mask, facts.paths)),
+            )
             for given, facts in commit_facts(self.root.repository, hashes).items()
         }
 
-    def touched_paths(self, session: Session) -> list[str]:
-        """The paths that the session recorded, else those that git says its commits changed."""
-        if session.record.paths:
-            return session.record.paths
-        facts = filter(None, (self.git_facts.get(c.hash) for c in session.record.commits))
+    def touched_paths(self, source: Source) -> list[str]:
+        """The paths that it names. A session with none has those that its commits changed."""
+        if source.paths or source.id not in self.numbers:
+            return source.paths
+        facts = filter(None, map(self.git_facts.get, source.commits))
         return sorted({path for commit in facts for path in commit.paths})
 
     @cached_property

@@ -252,7 +252,7 @@ def test_a_kill_during_a_refresh_leaves_a_usable_cache(project):
     titles(project)
     project.record("s-2", "otter " * 1_000_000)
     script = (
-        "import os, worklore, worklore.recall.refresh as r;"
+        "import os, worklore, worklore.recall.index.refresh as r;"
         "r._write_outlines = lambda *a: os._exit(9); worklore.list_sessions(worklore.find_root())"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=project.path).returncode == 9

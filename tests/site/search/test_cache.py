@@ -49,7 +49,7 @@ def test_a_change_to_any_field_gives_what_a_cold_build_gives(tmp_path, field):
 
 def test_another_pagefind_version_builds_again(tmp_path, monkeypatch):
     first = build_search_index(DOCUMENTS, tmp_path)
-    monkeypatch.setattr(cache, "version", lambda package: "99.0")
+    monkeypatch.setattr(cache, "code_digest", lambda package: "99.0")
 
     assert build_search_index(DOCUMENTS, tmp_path) != first
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.ids import normal
-from worklore.repo.git.process import run_git
+from worklore.repo.git.log import commits_after
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan
 from worklore.workspace.contents import is_record
@@ -69,8 +69,8 @@ def find_edits(before: Workspace, after: Workspace) -> Iterator[Edit]:
 
 def allowed_edits(root: Root, base: str, given: Iterable[str]) -> set[str]:
     """The ids and paths in `given`, and in the trailers of the commits since `base`."""
-    log = ("log", "--no-show-signature", "--encoding=UTF-8", "--format=%B", f"{base}..HEAD", "--")
-    values = [*given, *_TRAILER_LINE.findall(run_git(root.repository, *log))]
+    messages = (commit.message for commit in commits_after(root.repository, [base]))
+    values = [*given, *_TRAILER_LINE.findall("\n".join(messages))]
     names = [name for value in values for name in (value, *re.split(r"[,，\s]+", value))]
     # A path typed on the command line may be absolute, or start from the current folder.
     typed = (Path(value).resolve() for value in given)

@@ -92,7 +92,7 @@ def _overview(db: sqlite3.Connection) -> list[Entry]:
         "SELECT fields FROM items JOIN details USING (key) WHERE +kind = 'wiki' AND id IN (?, ?)"
     )
     row = db.execute(query, ("overview", "wiki/overview")).fetchone()
-    if text := row and json.loads(row["fields"])["opening"]:
+    if text := row and json.loads(row["fields"]).get("opening"):
         return [Entry("overview", *(f"overview: {shorten(text, n)}" for n in (700, 160)))]
     return []
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from worklore.model.ids import digest
-from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task
 from worklore.progress import progress
@@ -92,9 +91,8 @@ def _row_id(workspace: Workspace, item: Item) -> str:
 
 
 def _signature(item: Item) -> str:
-    order = item.order if isinstance(item, Session) else ""
     files = (f"{file.path}\0{file.line}\0{file.text}" for file in item.files)
-    return digest(item.kind, item.path, item.digest, str(order), *files, length=32)
+    return digest(item.kind, item.path, item.digest, str(item.order), *files, length=32)
 
 
 def _insert(db: sqlite3.Connection, item: Item, row_id: str) -> int:
@@ -134,14 +132,13 @@ def _delete(db: sqlite3.Connection, key: int) -> None:
 
 def _write_relations(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, int]) -> None:
     still_open = set(workspace.open_next_steps)
+    tasks: dict[Item, Task] = {task: task for task in workspace.tasks}
     wanted = []
     for item, key in keys.items():
-        task = item if isinstance(item, Task) else None
-        number = successors = None
-        if isinstance(item, Session):
-            link, newer = workspace.task_links.get(item.id), workspace.superseded_by.get(item.id)
-            task, number = link.task if link else None, workspace.numbers[item.id]
-            successors = newer and json.dumps([session.id for session in newer])
+        source_id = item.id if item.citable else ""
+        link, newer = workspace.task_links.get(source_id), workspace.superseded_by.get(source_id)
+        task, number = link.task if link else tasks.get(item), workspace.numbers.get(source_id)
+        successors = newer and json.dumps([session.id for session in newer])
         is_open = item in still_open
         wanted.append((key, number, task and task.id, task and task.name, successors, is_open))
     stored = set(map(tuple, db.execute("SELECT * FROM relations")))

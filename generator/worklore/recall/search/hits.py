@@ -6,8 +6,9 @@ from collections.abc import Collection
 from typing import Any
 
 from worklore.diagnostics import WorkloreError
+from worklore.model.ids import KINDS
 from worklore.model.text import Part, shorten
-from worklore.recall.filters import KINDS, Filters, where
+from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
 from worklore.recall.search.query import Query, parse_query
 from worklore.recall.search.ranking import Score, Scorer, below_successors, holding, read_successors

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from worklore.model.ids import digest
-from worklore.model.session import Session
+from worklore.model.session import Session, roll_over
 from worklore.recording.developer import folder_name
 from worklore.wiki.log import log_text
 from worklore.workspace.trellis.journal_splitting import open_fence
@@ -29,7 +29,8 @@ def view_texts(workspace: Workspace, max_journal_lines: int) -> dict[str, str]:
     for developer, folder in folders.items():
         sessions = by_developer[developer]
         blocks = {session: _block(workspace, session) for session in sessions}
-        journals = _roll_over(blocks, max_journal_lines)
+        lines = {session: block.count("\n") + 2 for session, block in blocks.items()}
+        journals = roll_over(sessions, lines.__getitem__, max_journal_lines - _HEADER_LINES)
         for number, held in enumerate(journals, 1):
             title = f"# Journal - {_inline(developer)} (Part {number})"
             views[f"{folder}/journal-{number}.md"] = "\n\n".join(
@@ -52,20 +53,6 @@ def _folders(developers: list[str]) -> dict[str, str]:
         developer: name if uses[name.lower()] == 1 else f"{name}-{digest(developer, length=6)}"
         for developer, name in names.items()
     }
-
-
-def _roll_over(blocks: dict[Session, str], max_lines: int) -> list[list[Session]]:
-    """A session is never split, so one that is longer than a journal gets its own."""
-    journals: list[list[Session]] = []
-    lines = 0
-    for session, block in blocks.items():
-        length = block.count("\n") + 2
-        if not journals or lines + length > max_lines:
-            journals.append([])
-            lines = _HEADER_LINES
-        journals[-1].append(session)
-        lines += length
-    return journals
 
 
 def _developer_index(workspace: Workspace, developer: str, journals: list[list[Session]]) -> str:

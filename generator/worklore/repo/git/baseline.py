@@ -6,7 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from worklore.diagnostics import WorkloreError
-from worklore.repo.git.process import GitError, ask_git, run_git
+from worklore.repo.git import GitError
+from worklore.repo.git.process import ask_git, run_git
+from worklore.repo.git.questions import resolve_commit
 from worklore.repo.root import FOLDERS, ROOT_NAMES, SETTINGS_NAME, Root
 from worklore.repo.scan import INCLUDED_SUFFIXES
 
@@ -21,10 +23,10 @@ def merge_base(root: Root, ref: str) -> str:
         shallow = run_git(folder, "rev-parse", "--is-shallow-repository").strip() == "true"
     except GitError as error:
         raise WorkloreError(f"--since needs git and a git repository. {error}") from None
-    commit = _commit(folder, ref)
+    commit = resolve_commit(folder, ref)
     if commit is None:
         remedy = _DEEPEN if shallow else "Give a branch, tag or commit, and fetch it first."
-        if _commit(folder, f"origin/{ref}"):
+        if resolve_commit(folder, f"origin/{ref}"):
             remedy = f"Did you mean `origin/{ref}`?"
         raise WorkloreError(f"git has no commit named `{ref}`. {remedy}")
     if base := ask_git(folder, "merge-base", commit, "HEAD"):
@@ -45,12 +47,6 @@ def root_at(root: Root, commit: str) -> Iterator[Root]:
         top.mkdir()
         _check_out(root.repository, commit, _needed(modes, prefix), top)
         yield Root(top / prefix, top)
-
-
-def _commit(folder: Path, ref: str) -> str | None:
-    # Two steps, because `^{commit}` would become part of a pattern such as `:/words`.
-    found = ask_git(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", ref)
-    return found and ask_git(folder, "rev-parse", "--quiet", "--verify", f"{found}^{{commit}}")
 
 
 def _earlier_prefix(root: Root, paths: list[str]) -> str:

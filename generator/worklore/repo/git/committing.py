@@ -4,7 +4,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from worklore.repo.git.process import GitError, ask_git, run_git
+from worklore.repo.git import GitError
+from worklore.repo.git.process import ask_git, run_git
 from worklore.repo.root import Root
 
 # What git keeps in its folder while the user is in the middle of something.

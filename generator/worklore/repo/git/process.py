@@ -4,11 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from worklore.diagnostics import WorkloreError
-
-
-class GitError(WorkloreError):
-    """git is missing, or refused."""
+from worklore.repo.git import GitError
 
 
 def run_git(

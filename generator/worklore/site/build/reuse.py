@@ -71,7 +71,7 @@ def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[obje
     yield from (site.diagnostics, list(site.shared(media_files)))
     for item in whole.items:
         # A migrated record keeps its block's digest whatever is done to the record.
-        is_migrated = item.kind == "session" and getattr(item, "block_parts", None) is not None
+        is_migrated = item.kind == "session" and item.is_history
         yield item.id, item.path, item.digest, item.files if is_migrated else None
     for link in site.links:
         if link.target.kind == "file":

@@ -9,7 +9,6 @@ from worklore.model.task import Task
 from worklore.site.page import Route, listing
 from worklore.site.pages.list_entries import Rows
 from worklore.site.site import Site
-from worklore.workspace.trellis.task_links import task_branch
 
 
 @dataclass(slots=True)
@@ -37,6 +36,6 @@ def branches(site: Site) -> list[Branch]:
         if name := session.record.branch:
             (found.get(name) or found.setdefault(name, Branch(name))).sessions.append(session)
     for task in reversed(site.workspace.tasks):
-        if name := task_branch(task):
+        if name := task.branch:
             found.setdefault(name, Branch(name)).tasks.append(task)
     return list(found.values())

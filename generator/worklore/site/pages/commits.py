@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from worklore.model import urls
-from worklore.model.ids import safe_name
+from worklore.model.ids import safe_name, same_commit
 from worklore.model.record import Commit
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.site.page import Route, listing
 from worklore.site.site import Site
 from worklore.site.templates import ROOT
-from worklore.workspace.trellis.task_links import task_commits
 
 _PAGE_SIZE = 100
 
@@ -53,11 +52,10 @@ def commit_subject(site: Site, commit: Commit) -> str | None:
 
 
 def _key(commits: dict[str, NamedCommit], hash_: str) -> str:
-    """One commit is written at several lengths, and two may share their first seven characters."""
+    """The first seven digits, unless another commit has taken them."""
     whole = hash_.lower()
     first = commits.get(whole[:7])
-    known = first.hash.lower() if first else whole
-    return whole[:7] if known.startswith(whole) or whole.startswith(known) else whole
+    return whole[:7] if first is None or same_commit(first.hash, whole) else whole
 
 
 def _commits(site: Site) -> dict[str, NamedCommit]:
@@ -77,6 +75,6 @@ def _commits(site: Site) -> dict[str, NamedCommit]:
         for commit in reversed(session.record.commits):
             add(commit.hash, commit_subject(site, commit), session)
     for task in reversed(site.workspace.tasks):
-        for hash_ in task_commits(task):
+        for hash_ in task.commits:
             add(hash_, None, task)
     return commits

@@ -45,7 +45,7 @@ def _pages(site: Site, items: Sequence[Document | Note]) -> Iterator[Route]:
 
 def _page(site: Site, item: Document | Note) -> Page:
     prose = Prose(site, item)
-    if isinstance(item, Document) and not item.is_markdown:
+    if not item.is_markdown:
         body = prose.verbatim(item.body)
     else:
         body = prose.block(item.body, title=item.title)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from worklore.model import urls
-from worklore.model.session import Session
+from worklore.model.session import Session, roll_over
 from worklore.site.site import Site
 
 _MAX_SESSIONS = 25
@@ -30,15 +30,8 @@ def journals(site: Site) -> dict[str, list[Journal]]:
     """By developer, oldest first."""
     found: dict[str, list[Journal]] = {}
     for developer, sessions in site.by_developer.items():
-        own = found[developer] = []
-        filled = 0
-        for session in sessions:
-            size = session.size
-            if not own or len(own[-1].sessions) == _MAX_SESSIONS or filled + size > _MAX_BYTES:
-                own.append(Journal(developer, len(own) + 1, []))
-                filled = 0
-            own[-1].sessions.append(session)
-            filled += size
+        held = roll_over(sessions, lambda session: session.size, _MAX_BYTES, _MAX_SESSIONS)
+        found[developer] = [Journal(developer, n, each) for n, each in enumerate(held, 1)]
     return found
 
 

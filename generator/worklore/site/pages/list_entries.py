@@ -1,17 +1,16 @@
 """Sessions and tasks as rows. One appears in many lists, so each row is rendered once."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from worklore.markdown.outline import checkboxes
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.site.prose.plain import describe
 from worklore.site.site import Site
 
-_CHECKBOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d+[.)]) \[([ xX])\] ", re.MULTILINE)
 _DONE = ("completed", "done")
 
 
@@ -22,7 +21,7 @@ class Checklist(NamedTuple):
 
 def checklist(task: Task) -> Checklist:
     """The task's subtasks that have a status, and the checkboxes in its documents."""
-    ticks = [mark != " " for part in task.documents for mark in _CHECKBOX.findall(part.text)]
+    ticks = [tick for part in task.documents for tick in checkboxes(part.text)]
     ticks += [each.status.lower() in _DONE for each in task.fields.subtasks if each.status]
     return Checklist(sum(ticks), len(ticks))
 

@@ -1,7 +1,7 @@
 """`paths/`: for each file and folder, the work that touched it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -52,13 +52,7 @@ def routes(site: Site) -> Iterator[Route]:
 
 def shown_paths(site: Site, item: Session | Task) -> list[str]:
     """The paths of `item` that have a page. Worklore's and Trellis's own files have none."""
-    if isinstance(item, Session):
-        written: Iterable[str] = site.workspace.touched_paths(item)
-    else:
-        written = [
-            *(item.finish.git.changed_paths if item.finish else ()),
-            *item.fields.related_files,
-        ]
+    written = site.workspace.touched_paths(item)
     own = site.workspace.root.prefix or "\0"
     paths = dict.fromkeys(map(_clean, written))
     return [p for p in paths if p and not p.startswith(own) and not site.exclusion.hides_path(p)]

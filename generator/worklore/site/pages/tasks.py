@@ -17,9 +17,8 @@ from worklore.site.pages.commits import commit_link
 from worklore.site.pages.list_entries import Rows, checklist
 from worklore.site.pages.paths import shown_paths
 from worklore.site.prose.plain import describe
-from worklore.site.prose.rendering import Prose, document_anchor
+from worklore.site.prose.rendering import Prose
 from worklore.site.site import Site
-from worklore.workspace.trellis.task_links import task_branch, task_commits
 
 
 class Family(NamedTuple):
@@ -78,7 +77,7 @@ def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager
         "task.html",
         task=task,
         fields=task.fields,
-        branch=task_branch(task),
+        branch=task.branch,
         parent=family.parents.get(task.id),
         children=family.children.get(task.id, []),
         progress=checklist(task),
@@ -89,9 +88,8 @@ def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager
         rows=site.shared(Rows),
         prose=prose,
         field=field,
-        document_anchor=document_anchor,
         opening_heading=opening_heading,
-        commits=task_commits(task),
+        commits=task.commits,
         commit_link=partial(commit_link, site),
         backlinks=partial(backlinks, site, task, prose),
     )

@@ -3,7 +3,6 @@
 import re
 
 from worklore.markdown.parse import parse, plain_text
-from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.text import Part, shorten
 from worklore.site.prose.rendering import MARKDOWN_SYNTAX
@@ -23,7 +22,7 @@ def words(markdown: str) -> str:
 
 
 def part_words(item: Item, part: Part) -> str:
-    is_markdown = part.role not in ("title", "commit") and getattr(item, "is_markdown", True)
+    is_markdown = part.role not in ("title", "commit") and item.is_markdown
     # A path or a config key is shown as typed; a journal's status line is Markdown.
     return (
         words(part.text)
@@ -34,7 +33,7 @@ def part_words(item: Item, part: Part) -> str:
 
 def describe(item: Item) -> str:
     """A sentence or two: the summary, else the first paragraph."""
-    if isinstance(item, Session) and item.summary:
+    if item.summary:
         return _first_paragraph(item.summary)
     prose = (part for part in item.wording if part.role not in ("title", "fact", "commit"))
     return next(filter(None, (_first_paragraph(part.text) for part in prose)), "")

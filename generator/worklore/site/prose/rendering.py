@@ -14,9 +14,7 @@ from worklore.markdown.outline import Anchors, Heading
 from worklore.markdown.parse import parse
 from worklore.markdown.render import render
 from worklore.model import urls
-from worklore.model.ids import safe_name
 from worklore.model.sources import Item
-from worklore.model.task import Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.site.prose.citation_cards import evidence_for
@@ -27,11 +25,6 @@ from worklore.workspace.links import Target
 
 # Most fields of a record are one plain sentence, which needs no parser.
 MARKDOWN_SYNTAX = re.compile(r"[\n\\`*_\[<&~@\0]|://|www\.|^(?:[\s#>+=|-]|\d+[.)])")
-
-
-def document_anchor(task: Task, path: str) -> str:
-    """A task's documents share a page, so each has an anchor, which its headings start with."""
-    return safe_name(path.removeprefix(f"{task.path}/").removesuffix(".md"))
 
 
 class Prose:
@@ -124,7 +117,8 @@ class Prose:
 
     @staticmethod
     def _prefix(item: Item | None, path: str) -> str:
-        return f"{document_anchor(item, path)}--" if isinstance(item, Task) else ""
+        anchor = item and item.anchor_of(path)
+        return f"{anchor}--" if anchor else ""
 
     def _url(self, target: Target) -> str | None:
         site, item = self._site, target.item
@@ -140,9 +134,8 @@ class Prose:
             return None
         if target.heading:
             return f"{ROOT}{item.url}#{self._prefix(item, target.path)}{target.heading}"
-        if isinstance(item, Task) and any(part.path == target.path for part in item.documents):
-            return f"{ROOT}{item.url}#{document_anchor(item, target.path)}"
-        return ROOT + item.url
+        anchor = item.anchor_of(target.path)
+        return f"{ROOT}{item.url}#{anchor}" if anchor else ROOT + item.url
 
     def _wikilink(self, link: WikiLink) -> str:
         target = resolve_wikilink(self._site.whole, self._site.resolver, link, self._item)

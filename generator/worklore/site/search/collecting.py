@@ -17,8 +17,8 @@ def search_documents(site: Site, items: list[Item] | None = None) -> list[Search
             title=item.title,
             kind=item.kind,
             text=_text(item),
-            developer=getattr(item, "developer", None) or "",
-            date=getattr(item, "date", None) or "",
+            developer=item.developer or "",
+            date=(item.citable and item.date) or "",
             demoted=item.id in site.whole.superseded_by,
         )
         for item in (site.workspace.items if items is None else items)

@@ -73,8 +73,8 @@ def _conflict_problems(
         what, remedy = "A conflict has two sides.", "Give each its own claim and quote."
         yield finding("one-sided-conflict", new.path, 1, what, remedy)
     settled = old and (old.status, old.fields.resolved_by) == (new.status, new.fields.resolved_by)
-    session = workspace.source(new.fields.resolved_by or "")
-    if new.status != "resolved" or settled or not isinstance(session, Session):
+    session = workspace.session(new.fields.resolved_by)
+    if new.status != "resolved" or settled or session is None:
         return
     stands = session.id not in workspace.superseded_by and _is_about(session, old or new, supports)
     # `check` has reported a session that has no confirmed item at all.
@@ -89,9 +89,8 @@ def _reopening(workspace: Workspace, old: WikiPage | None, new: WikiPage) -> Ite
     """People settled the page, so only a record of theirs can unsettle it."""
     if old is None or old.status != "resolved" or new.status == "resolved":
         return
-    session = workspace.source(old.fields.resolved_by or "")
-    decided = isinstance(session, Session) and session.record.confirmed_items
-    if session and decided and session.id not in workspace.superseded_by:
+    session = workspace.session(old.fields.resolved_by)
+    if session and session.record.confirmed_items and session.id not in workspace.superseded_by:
         what = f"This page was reopened, though the decision in `{session.id}` stands."
         remedy = (
             "Leave it resolved. If a source disagrees with the decision, record a new conflict."

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from worklore.markdown.outline import code_lines
+from worklore.model.ids import distinct_commits
 from worklore.model.session import Session
 from worklore.model.task import FinishSummary, Task
-from worklore.workspace.trellis.task_links import task_branch, task_commits
 
 _GOAL = re.compile(
     r"^#{1,3} *(?:\d+\. *)?(?:Goal|Problem|Background|目标|问题|背景)[^\n]*+\n\s*+"
@@ -19,18 +20,17 @@ def finish_summary(task: Task, sessions: Sequence[Session]) -> FinishSummary | N
     if task.finish or not task.archived:
         return task.finish
     records = [session.record for session in sessions]
-    goal = next(filter(None, (_GOAL.search(document.text) for document in task.documents)), None)
-    commits = [*task_commits(task), *(c.hash for record in records for c in record.commits)]
+    commits = [*task.commits, *(hash_ for session in sessions for hash_ in session.commits)]
     found: dict[str, dict[str, object]] = {
         "git": {
             "base_branch": task.fields.base_branch,
-            "branch": task_branch(task),
-            "commits": [*{hash_[:7]: hash_ for hash_ in commits}.values()],
+            "branch": task.branch,
+            "commits": distinct_commits(commits),
             "changed_paths": sorted({path for record in records for path in record.paths}),
         },
         "github": {"pr_url": task.fields.pr_url},
         "index": {
-            "problem": task.fields.description or (goal[1] if goal else ""),
+            "problem": task.fields.description or _goal(task),
             "outcome": next(filter(None, (each.summary for each in reversed(sessions))), ""),
         },
     }
@@ -48,3 +48,13 @@ def finish_summary(task: Task, sessions: Sequence[Session]) -> FinishSummary | N
         ],
     }
     return FinishSummary.model_validate({**found, "backfill": backfill})
+
+
+def _goal(task: Task) -> str:
+    goals = (
+        goal[1]
+        for document in task.documents
+        for goal in _GOAL.finditer(document.text)
+        if document.text.count("\n", 0, goal.start()) + 1 not in code_lines(document.text)
+    )
+    return next(goals, "")

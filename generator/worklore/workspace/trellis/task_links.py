@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from worklore.model.ids import same_commit
 from worklore.model.session import Session
 from worklore.model.task import Task
+from worklore.workspace.trellis.task_names import find_task
 
 Reason = Literal["reference", "title", "folder", "branch", "commit"]
 
@@ -32,16 +34,8 @@ class TaskIndex:
     def named(self, name: str) -> Task | None:
         """The task with this id, folder name, folder path, or `id` or `name` in task.json."""
         if name not in self._named:
-            self._named[name] = self._find(name)
+            self._named[name] = find_task(name, lambda *key: self._tasks.get(key, ()))
         return self._named[name]
-
-    def _find(self, name: str) -> Task | None:
-        folder = name.replace("\\", "/").removesuffix("/task.json").rstrip("/").rpartition("/")[2]
-        return (
-            self._only("id", [name])
-            or self._only("id", [f"task-{folder}"])
-            or self._only("alias", [name])
-        )
 
     def link(self, session: Session) -> TaskLink | None:
         record = session.record
@@ -52,7 +46,8 @@ class TaskIndex:
         if record.task and record.origin is None:
             return None  # It names a task that is not here; a guess would contradict it.
         for reason, values in _clues(session):
-            if task := self._only(reason, values):
+            task = self._only(reason, values)
+            if task and (reason != "commit" or _share_a_commit(task, session)):
                 return TaskLink(task, reason)
         return None
 
@@ -63,23 +58,18 @@ class TaskIndex:
         return next(iter(tasks[0]))
 
 
-def task_commits(task: Task) -> list[str]:
-    recorded = task.finish.git.commits if task.finish else []
-    return [*dict.fromkeys(re.findall(r"\b[0-9a-f]{7,64}\b", f"{task.fields.commit} {recorded}"))]
-
-
-def task_branch(task: Task) -> str:
-    return task.fields.branch or (task.finish.git.branch if task.finish else "")
+def _share_a_commit(task: Task, session: Session) -> bool:
+    return any(same_commit(one, other) for one in task.commits for other in session.commits)
 
 
 def _keys(task: Task) -> Iterator[tuple[str, str]]:
     yield from (("id", task.id), ("alias", task.fields.id), ("alias", task.fields.name))
     yield from (("title", task.title), ("folder", task.name))
-    branch = task_branch(task)
+    branch = task.branch or ""
     if branch not in _SHARED_BRANCHES and branch != task.fields.base_branch:
         yield "branch", branch
     if task.fields.commit or task.finish:
-        yield from (("commit", hash_[:_SHORT_HASH]) for hash_ in task_commits(task))
+        yield from (("commit", hash_[:_SHORT_HASH]) for hash_ in task.commits)
 
 
 def _clues(session: Session) -> Iterator[tuple[Reason, list[str]]]:

@@ -1,6 +1,5 @@
 """Reads Trellis tasks, from whatever their folders hold."""
 
-import re
 from collections import defaultdict
 from typing import Any
 
@@ -12,10 +11,10 @@ from worklore.model.text import Part
 from worklore.workspace.formats.documents import is_markdown, read_markdown
 from worklore.workspace.formats.front_matter import read_json_object
 from worklore.workspace.trellis.journal_splitting import valid_date
+from worklore.workspace.trellis.task_names import TASK_FOLDER
 
 _DATA_FILES = ("task.json", "finish-summary.json")
 _READING_ORDER = ("prd.md", "design.md", "implement.md", "info.md")
-_TOP_FOLDER = re.compile(r"tasks/(?:archive/(?:\d{4}-\d\d/)?+)?+[^/]+(?=/)")
 
 
 def group_task_files(paths: list[str]) -> tuple[dict[str, list[str]], list[str]]:
@@ -27,7 +26,7 @@ def group_task_files(paths: list[str]) -> tuple[dict[str, list[str]], list[str]]
         folder, _, name = path.rpartition("/")
         if not is_markdown(name) and name not in _DATA_FILES:
             continue
-        top = _TOP_FOLDER.match(path)
+        top = TASK_FOLDER.match(f"{folder}/")
         while top and folder not in marked and folder != top[0]:
             folder = folder.rpartition("/")[0]
         if top and (is_markdown(name) or path == f"{folder}/{name}"):
