@@ -66,6 +66,11 @@ class Record(Stored):
     supersedes: Items[str] = Field(default_factory=list)
     checkpoint: bool = False
     origin: Origin | None = None
+    # Any value is read, since a record from before capture may have a key of this name.
+    captured: Any = Field(
+        default=None,
+        description='Present when no author wrote the record: {"from": "hook" or "transcript"}.',
+    )
 
     @model_validator(mode="after")
     def _dated_unless_migrated(self) -> Self:
@@ -77,3 +82,12 @@ class Record(Stored):
     def date(self) -> str | None:
         """The day on the writer's own clock, as YYYY-MM-DD."""
         return moment(self.created_at).date().isoformat() if self.created_at else None
+
+    @property
+    def is_captured(self) -> bool:
+        return isinstance(self.captured, dict) and "from" in self.captured
+
+    @property
+    def tells_of_work(self) -> bool:
+        """False for a record that only holds a decision."""
+        return bool(self.commits or not self.confirmed_items)

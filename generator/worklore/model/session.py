@@ -56,6 +56,10 @@ class Session(Source):
         return self.record.origin is not None
 
     @property
+    def is_captured(self) -> bool:
+        return self.record.is_captured
+
+    @property
     def status(self) -> str | None:
         return self.record.status
 
@@ -88,6 +92,7 @@ class Session(Source):
     @property
     def tags(self) -> list[tuple[str, str]]:
         tags = [("task", self.record.task)] if self.record.task else []
+        tags += [("captured", "")] if self.is_captured else []
         tags += [("decides", "")] if self.record.confirmed_items else []
         return tags + [("pathless-commit", hash_) for hash_ in self.commits if not self.paths]
 

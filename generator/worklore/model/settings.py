@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictBool
 
 Language = Literal["en", "zh"]
 
@@ -32,6 +32,14 @@ class PublishSettings(_Section):
     exclude: list[str] = []
 
 
+class CaptureSettings(_Section):
+    enabled: StrictBool = True
+
+
+class RecallSettings(_Section):
+    hooks: StrictBool = True
+
+
 class MaintainerSettings(_Section):
     """Cost and time are per command; turns and repairs are per batch; retries are per request."""
 
@@ -51,4 +59,6 @@ class Settings(_Section):
     repo_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     sources: SourceSettings = Field(default_factory=SourceSettings)
     publish: PublishSettings = Field(default_factory=PublishSettings)
+    capture: CaptureSettings = Field(default_factory=CaptureSettings)
+    recall: RecallSettings = Field(default_factory=RecallSettings)
     maintainer: MaintainerSettings = Field(default_factory=MaintainerSettings)

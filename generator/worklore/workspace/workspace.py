@@ -16,6 +16,7 @@ from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
 from worklore.repo.git.log import CommitFacts, commit_facts
 from worklore.repo.root import Root
+from worklore.workspace.replacements import replacements
 from worklore.workspace.trellis.finish_summary import finish_summary
 from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
 from worklore.workspace.trellis.task_links import TaskIndex, TaskLink
@@ -81,6 +82,9 @@ class Workspace:
             for old_id in session.record.supersedes:
                 if (old := self.source(old_id)) and old is not session:
                     successors.setdefault(old.id, []).append(session)
+        for captured, written in replacements(self.sessions):
+            if written not in successors.setdefault(captured.id, []):
+                successors[captured.id].append(written)
         return successors
 
     @cached_property
@@ -116,7 +120,8 @@ class Workspace:
         for session in reversed(self.sessions):
             link = self.task_links.get(session.id)
             only_decides = session.record.confirmed_items and not session.summary
-            if session.id in self.superseded_by or (only_decides and not session.next_steps):
+            says_nothing = (only_decides or session.is_captured) and not session.next_steps
+            if session.id in self.superseded_by or says_nothing:
                 continue
             if link is None:
                 latest.setdefault((session.developer, session.record.branch), session)
