@@ -41,7 +41,8 @@ def ask(root: Root, question: Callable[[sqlite3.Connection], T], warn: Warn = No
     for _ in range(2 if root.path.is_dir() and root.holds(file) else 0):
         try:
             root.make_cache()
-            with closing(sqlite3.connect(file, _PATIENCE_SECONDS, isolation_level=None)) as db:
+            db = sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            with closing(db):
                 # With the inode in it, a cache that was copied or committed is never trusted.
                 return _answer(db, root, f"{_code_version()} {file.stat().st_ino}", question, warn)
         except OSError:
