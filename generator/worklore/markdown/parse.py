@@ -37,28 +37,24 @@ _URL_END = re.compile(
 )
 _URL_STOP = f"<{_MARK}>"
 
+_EXTENSIONS = comrak.ExtensionOptions(
+    alerts=True,
+    autolink=True,
+    cjk_friendly_emphasis=True,
+    footnotes=True,
+    strikethrough=True,
+    table=True,
+    tasklist=True,
+)
+_RENDERING = {
+    positions: comrak.RenderOptions(escape=True, tasklist_classes=True, sourcepos=positions)
+    for positions in (True, False)
+}
+
 
 class Parsed(NamedTuple):
     html: str
     marks: list[Mark]
-
-
-def _extensions() -> comrak.ExtensionOptions:
-    options = comrak.ExtensionOptions()
-    options.table = options.strikethrough = options.autolink = options.tasklist = True
-    options.footnotes = options.alerts = options.cjk_friendly_emphasis = True
-    return options
-
-
-def _rendering(*, positions: bool) -> comrak.RenderOptions:
-    options = comrak.RenderOptions()
-    options.escape = options.tasklist_classes = True
-    options.sourcepos = positions
-    return options
-
-
-_EXTENSIONS = _extensions()
-_RENDERING = {positions: _rendering(positions=positions) for positions in (True, False)}
 
 
 def too_complex(text: str) -> int | None:
@@ -89,7 +85,7 @@ def parse(text: str, *, positions: bool = False) -> Parsed:
         text = _URL_END.sub(
             lambda url: url[0] if url["stops"] is None else url[0] + _URL_STOP, text
         )
-    result: str = comrak.render_markdown(text, _EXTENSIONS, None, _RENDERING[positions])
+    result = comrak.markdown_to_html(text, _EXTENSIONS, None, _RENDERING[positions])
     if not result.isascii():
         result = _restore(result, marks)
     return Parsed(result, marks)

@@ -15,8 +15,10 @@ def asset_files(*, mermaid: bool) -> dict[str, Path]:
         path.relative_to(own).as_posix(): path for path in sorted(own.rglob("*")) if path.is_file()
     }
     files["vendor/d3.js"] = _package_folder("xstatic.pkg.d3") / "data/d3.js"
-    if mermaid:
-        files["vendor/mermaid.js"] = _package_folder("mermaidx") / "assets/mermaid.js"
+    # hatch_build.py puts it in the wheel, except on an Intel Mac with Python 3.11.
+    if mermaid and (vendor := find_spec("worklore_vendor")):
+        folder, *_ = vendor.submodule_search_locations or []
+        files["vendor/mermaid.js"] = Path(folder, "mermaid.js")
     return {f"{PUBLISHED_UNDER}/{name}": path for name, path in files.items()}
 
 

@@ -16,7 +16,7 @@ from worklore.site.build.handwritten import Handwritten
 from worklore.site.prose.media import media_files
 from worklore.site.site import Site
 
-_LIBRARIES = ("comrak", "jinja2", "pagefind-bin", "pydantic", "pygments")
+_LIBRARIES = ("comrak-ext", "jinja2", "pagefind-bin", "pydantic", "pygments")
 
 
 class Ledger:
