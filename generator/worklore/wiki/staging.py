@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worklore.diagnostics import Diagnostic, InvalidFileError
+from worklore.model.folding import CJK_RUN
 from worklore.model.settings import Language
 from worklore.model.wiki_page import SLUG
 from worklore.repo.files import read_text
@@ -27,7 +28,7 @@ class Draft(NamedTuple):
 def wiki_language(workspace: Workspace) -> Language | None:
     """None where there is no setting and the pages, if any, are not in Chinese."""
     titles = [page.title for page in workspace.pages.values()]
-    chinese = sum(bool(re.search("[\u4e00-\u9fff]", title)) for title in titles)
+    chinese = sum(bool(CJK_RUN.search(title)) for title in titles)
     return workspace.settings.language or ("zh" if chinese * 2 > len(titles) else None)
 
 

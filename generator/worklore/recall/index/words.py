@@ -1,17 +1,15 @@
 """Prepares text for matching: folded for substrings, split into words for ranking."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+from worklore.model.folding import CJK_RUN, fold
 
 WORDS_TABLE = (
     "CREATE VIRTUAL TABLE words USING fts5"
     " (title, lead, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"
 )
-# Scripts written without spaces: kana, Han, and Hangul, whose words carry their particles.
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U000323af"
-CJK_RUN = re.compile(f"[{_CJK}]+")
 # A word of its own, so that two characters with punctuation between them are not neighbours.
 _RUN_END = "ǂ"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -19,9 +17,9 @@ _HAS_HUMP = re.compile(r"[a-z][A-Z]")
 _LEAD_ROLES = frozenset({"summary", "decision", "description", "problem", "outcome"})
 
 
-def fold(text: str) -> str:
-    """Case, composition and the kind and amount of white space no longer matter."""
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+def fold_line(text: str) -> str:
+    """Folded, and the kind and amount of white space no longer matter either."""
+    return " ".join(fold(text).split())
 
 
 def spaced(text: str) -> str:
@@ -32,11 +30,11 @@ def spaced(text: str) -> str:
         )
     if text.isascii():
         return text
-    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", text)
+    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", fold(text))
 
 
 def folded_text(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> bytes:
-    return fold(" ".join([item_id, title, *(part[2] for part in parts)])).encode()
+    return fold_line(" ".join([item_id, title, *(part[2] for part in parts)])).encode()
 
 
 def word_columns(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> tuple[str, str, str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from worklore.model.text import Part
 from worklore.recall.index.cache import Warn, ask
-from worklore.recall.index.words import WORDS_TABLE, fold, spaced
+from worklore.recall.index.words import WORDS_TABLE, fold_line, spaced
 from worklore.recall.reading import find_source
 from worklore.recall.search.passages import Passage, citation, passages
 from worklore.recall.search.query import Query, Term, parse_query
@@ -121,7 +121,7 @@ def _match(texts: list[str], query: Query, scorer: Scorer) -> tuple[dict[Term, M
         db.execute("CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB)")
         words = enumerate(map(spaced, texts))
         db.executemany("INSERT INTO words (rowid, body) VALUES (?, ?)", words)
-        folded = enumerate(fold(text).encode() for text in texts)
+        folded = enumerate(fold_line(text).encode() for text in texts)
         db.executemany("INSERT INTO folded VALUES (?, ?)", folded)
         return scorer.match(db), holding(db, [query.text])
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from worklore.diagnostics import WorkloreError
+from worklore.model.folding import CJK_RUN
 from worklore.model.limits import MAX_QUERY_CHARS
-from worklore.recall.index.words import CJK_RUN, fold
+from worklore.recall.index.words import fold_line
 
 _CHUNK = re.compile(r'(?<!\S)["“]([^"“”]+)["”][?.,]?(?!\S)|\S+')
-_CJK_PUNCTUATION = re.compile("[，。？！、；：“”‘’（）《》「」【】]")
+_CJK_PUNCTUATION = re.compile("[,。?!、;《》「」【】]")
 _WORD = re.compile(r"[^\W\d_]+(?:[-_'][^\W\d_]+)*")
 _FILLER_WORDS = """
     a about after again all also am an and any anyone anything are as at be because been before
@@ -72,7 +73,7 @@ def parse_query(typed: str) -> Query:
         raise WorkloreError(f"The query is over the limit of {MAX_QUERY_CHARS:,} characters.")
     # Bytes that were not UTF-8 on the command line stop here, with the usual message.
     typed.encode()
-    text = fold(typed)
+    text = fold_line(typed)
     if not text:
         raise WorkloreError("The query is empty. Give a word, an identifier or a question.")
     chunks, terms = [], []

@@ -10,7 +10,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from worklore.recall.index.words import CJK_RUN, spaced
+from worklore.model.folding import CJK_RUN
+from worklore.recall.index.words import spaced
 from worklore.recall.search.query import Query, Term
 
 # By row: how strongly it holds a term, before the term's rarity counts.

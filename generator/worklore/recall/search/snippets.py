@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from worklore.model.folding import fold_in_place
 from worklore.model.text import Part, shorten
 from worklore.recall.search.query import Query
 
@@ -17,23 +18,25 @@ def snippet(parts: Sequence[Part], query: Query) -> str:
     """Where only the title or id matched, this is the page's opening."""
     needles = {query.text, *query.chunks} & {query.text, *(term.text for term in query.terms)}
     needles |= {_ENDING.sub("", t.text) if t.inflects else t.text for t in query.terms if t.slots}
-    pattern = re.compile(
-        "|".join(map(re.escape, sorted(needles, key=lambda n: (-len(n), n)))), re.IGNORECASE
-    )
+    pattern = re.compile("|".join(map(re.escape, sorted(needles, key=lambda n: (-len(n), n)))))
+
+    def matches(text: str) -> bool:
+        return pattern.search(fold_in_place(text)) is not None
+
     prose = [part.text for part in parts if part.role not in ("title", "fact")]
-    facts = [part.text for part in parts if part.role == "fact" and pattern.search(part.text)]
+    facts = [part.text for part in parts if part.role == "fact" and matches(part.text)]
     text = " ".join(" · ".join([*prose, *facts]).split())
     # A wiki page reads better without its citations, unless the match is in one.
-    if pattern.search(bare := _CITATION.sub("", text)) or not pattern.search(text):
+    if matches(bare := _CITATION.sub("", text)) or not matches(text):
         text = bare
-    start = _best_start(text, pattern)
+    start = _best_start(fold_in_place(text), pattern)
     return ("…" if start else "") + shorten(text[start:], _WIDTH)
 
 
 def _best_start(text: str, pattern: re.Pattern[str]) -> int:
     found: list[tuple[int, str]] = []
     for match in pattern.finditer(text):
-        found.append((match.start(), match[0].lower()))
+        found.append((match.start(), match[0]))
         if len(found) == _MOST_MATCHES:
             break
 

@@ -14,32 +14,25 @@ tells `task.json` from `task json`.
 """
 
 import re
-import unicodedata
+
+from worklore.model import folding
 
 WORD_END, TAIL_END, TITLE_JOINT, GAP = "q0", "q1", "q2", "."
 LONGEST_WORD = 64
 LONGEST_WHOLE_TITLE = 16
 
-# Scripts written without spaces, where each character is a word: Thai, Lao, Myanmar, Khmer,
-# kana, Han and Hangul.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff"
-    "\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003ffff"
-)
-_WORD = rf"[^\W_{_UNSPACED}]+|[^\W_]"
+# In a script written without spaces, each character is a word.
+_WORD = rf"[^\W_{folding.UNSPACED}]+|[^\W_]"
 _PIECE = re.compile(rf"{_WORD}|\S[\W_]*")
 _JOINED = re.compile(rf"(?<![a-z0-9])([a-z0-9]{{4,}}+)(?=((?:[^\w\s]|_)*+)({_WORD}))")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _SHARP_OR_PLUS = re.compile(r"(?<![a-z0-9])(?:c\+\+|[cf]#)(?![a-z])")
 _LANGUAGES = {"c++": "cpp", "c#": "csharp", "f#": "fsharp"}
 _ESCAPED = re.compile("[^a-pr-z0-9]")
 
 
 def fold(text: str) -> str:
-    """The text without differences of case, accent or width."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    text = text.lower().replace("ς", "σ")
+    """Folded, with C++, C# and F# spelt as words."""
+    text = folding.fold(text)
     if "c++" in text or "c#" in text or "f#" in text:
         text = _SHARP_OR_PLUS.sub(lambda found: _LANGUAGES[found[0]], text)
     return text

@@ -2,16 +2,16 @@
 
 import re
 
+from worklore.model.folding import CJK, CJK_RUN, fold
 from worklore.model.wiki_page import DETAIL_PREFIXES, SKELETON_SLUGS
 
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _SLUG = rf"\b(?:(?:{'|'.join(DETAIL_PREFIXES.values())})[a-z0-9-]+|{'|'.join(SKELETON_SLUGS)})\b"
 _WORD = re.compile(
-    rf"{_SLUG}|(?:(?<![^\s(])[-−])?\d+(?:[.,:]\d+)*|[{_CJK}]"
-    rf"|[^\W\d_{_CJK}]+(?:['’][a-z]+)?|!=|[<>=≤≥≠%+$€£¥]"
+    rf"{_SLUG}|(?:(?<![^\s(])-)?\d+(?:[.,:]\d+)*|[{CJK}]"
+    rf"|[^\W\d_{CJK}]+(?:'[a-z]+)?|!=|[<>=≤≥≠%+$€£¥]"
 )
 _NEGATION = re.compile(
-    r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n['’]t|without|except|unless|rarely"
+    r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n't|without|except|unless|rarely"
     r"|seldom|hardly|false|untrue|wrong(?:ly)?|incorrect(?:ly)?|myth|formerly|previously|obsolete"
     r"|outdated|[不没无非未别勿否错误禁曾废]"
 )
@@ -20,17 +20,18 @@ _ASIDE_WORDS = 10
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    # Folded, Chinese punctuation would join the numbers on its two sides.
+    return _WORD.findall(fold(text.replace("，", "、").replace("：", "、")))
 
 
 def length(found: list[str]) -> float:
     """In English words. Two Chinese characters make one, and the slug of a link is none."""
     prose = (word for word in found if not re.fullmatch(_SLUG, word))
-    return sum(0.5 if re.match(f"[{_CJK}]", word) else 1 for word in prose)
+    return sum(0.5 if CJK_RUN.match(word) else 1 for word in prose)
 
 
 def numbers(found: list[str]) -> set[str]:
-    return {word for word in found if word.lstrip("-−")[:1].isdecimal()}
+    return {word for word in found if word.lstrip("-")[:1].isdecimal()}
 
 
 def surroundings(claim: str, text: str) -> list[str] | None:

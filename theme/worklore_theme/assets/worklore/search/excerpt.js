@@ -1,18 +1,11 @@
 // Finds a query's terms in a document's own text, and marks them.
 import { element } from "../dom.js";
-import { foldLetters, SPACED_LETTER } from "./tokens.js";
+import { foldInPlace } from "./folding.js";
+import { SPACED_LETTER } from "./tokens.js";
 
 const EXCERPT_WIDTH = 200;
 const MOST_MATCHES = 200;
 const WIDE = /[\u2e80-\ud7af\uff00-\uffef]/g;
-
-/** Folded letter by letter, so that a place in the result is the same place in `text`. */
-function foldInPlace(text) {
-  return text.replace(/[A-Z]+|[^\0-\x7f\u4e00-\u9fff]/gu, (letters) => {
-    const folded = foldLetters(letters);
-    return folded.length === letters.length ? folded : letters;
-  });
-}
 
 function patternOf({ text, words, isQuoted }) {
   const gap = (word) => (word.afterPunctuation ? "[^\\p{L}\\p{N}]+" : "\\s*");

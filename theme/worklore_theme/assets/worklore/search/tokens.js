@@ -1,21 +1,15 @@
 // A query as tokens. worklore/site/search/tokens.py does the same to pages, and explains the code.
+import { fold, UNSPACED } from "./folding.js";
+
 export const WORD_END = "q0";
 export const TAIL_END = "q1";
 const TITLE_JOINT = "q2";
 const LONGEST_WORD = 64;
 const SHORTEST_PART = 3;
 
-const UNSPACED =
-  "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17ff\\u3005-\\u3007\\u3040-\\u30ff\\u3400-\\u9fff" +
-  "\\uac00-\\ud7af\\uf900-\\ufaff\\u{20000}-\\u{3ffff}";
 export const SPACED_LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])`;
 const WORD = new RegExp(`([^\\p{L}\\p{N}]*)(?:(${SPACED_LETTER}+)|([\\p{L}\\p{N}]))`, "gu");
 const LANGUAGES = { "c++": "cpp", "c#": "csharp", "f#": "fsharp" };
-
-export function foldLetters(text) {
-  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  return plain.normalize("NFC").toLowerCase().replaceAll("ς", "σ");
-}
 
 function escape(word) {
   const code = (letter) => `qx${letter.codePointAt(0).toString(16).padStart(5, "0")}`;
@@ -26,7 +20,7 @@ function escape(word) {
 /** Each word with its `offset` in positions, where a run of punctuation takes up one. */
 export function wordsOf(text) {
   const named = /(?<![a-z0-9])(?:c\+\+|[cf]#)(?![a-z])/g;
-  const folded = foldLetters(text).replace(named, (name) => LANGUAGES[name]);
+  const folded = fold(text).replace(named, (name) => LANGUAGES[name]);
   let offset = -1;
   return [...folded.matchAll(WORD)].map(([, gap, spaced, unspaced], index) => {
     const afterPunctuation = index > 0 && /\S/.test(gap);
