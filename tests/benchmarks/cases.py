@@ -46,7 +46,8 @@ def hugo_binary() -> Path:
 class Bench:
     """One generated repository, the other tools' copies of its pages, and their results."""
 
-    def __init__(self, folder: Path, sessions: int, seed: int) -> None:
+    def __init__(self, folder: Path, sessions: int, seed: int, *, history: bool = False) -> None:
+        self.history = history
         self.folder = folder
         self.sessions = sessions
         self.seed = seed
@@ -57,7 +58,7 @@ class Bench:
         self.expected_pages: dict[str, int] = {}
 
     def prepare(self) -> None:
-        workspace.generate(self.project, self.sessions, seed=self.seed)
+        workspace.generate(self.project, self.sessions, seed=self.seed, history=self.history)
         git = program("git")
         run_untimed([git, "init", "--initial-branch=main"], self.project)
         for key, value in GIT_SETTINGS.items():
@@ -161,8 +162,14 @@ GROUPS: dict[str, list[Case]] = {
 }
 
 
-def cases_for(groups: list[str]) -> list[Case]:
-    cases = list(dict.fromkeys(case for group in groups for case in GROUPS[group]))
+# These run in a second repository, which has five commits for each session.
+HISTORY_GROUPS: dict[str, list[Case]] = {
+    "history": [Bench.build_without_search, Bench.build_twice],
+}
+
+
+def cases_for(groups: list[str], known: dict[str, list[Case]] = GROUPS) -> list[Case]:
+    cases = list(dict.fromkeys(case for group in groups for case in known.get(group, ())))
     if Bench.hugo_and_pagefind in cases and Bench.hugo in cases:
         cases.remove(Bench.hugo)  # The longer case times Hugo alone too.
     return cases

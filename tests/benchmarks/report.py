@@ -86,11 +86,11 @@ def limit_rows(results: Results) -> list[list[str]]:
     return rows
 
 
-def comparison(sessions: int, results: Results) -> str:
+def comparison(heading: str, results: Results) -> str:
     header = ["", "Median", "Range", "Peak memory", "Pages", "Ratio", "Target"]
     timings = table(header, [timing_row(name, results) for name in ROWS if results.median(name)])
     limits = table(["", "Measured", "Target"], limit_rows(results))
-    return "\n".join(filter(None, [f"## {sessions:,} sessions\n", timings, limits]))
+    return "\n".join(filter(None, [f"## {heading}\n", timings, limits]))
 
 
 def growth(factor: float, limit: int) -> str:

@@ -14,9 +14,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from benchmarks import report
-from benchmarks.cases import GROUPS, SCALE, SCALED_CASES, Bench, Case, cases_for
+from benchmarks.cases import GROUPS, HISTORY_GROUPS, SCALE, SCALED_CASES, Bench, Case, cases_for
 from benchmarks.measure import BenchmarkError
-from benchmarks.workspace import positive
+from benchmarks.workspace import COMMITS_PER_SESSION, positive
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -27,10 +27,11 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--only",
         nargs="+",
-        choices=GROUPS,
-        default=list(GROUPS),
+        choices=[*GROUPS, *HISTORY_GROUPS],
+        default=[*GROUPS, *HISTORY_GROUPS],
         metavar="GROUP",
-        help=f"any of {', '.join(GROUPS)}. `index` is the build with search, cold and again; "
+        help="any of %(choices)s. `index` is the build with search, cold and after a new record; "
+        "`history` is the builds in a repository with five commits for each session; "
         f"`scale` also generates {SCALE} times the sessions",
     )
     add("--seed", type=int, default=1)
@@ -61,14 +62,19 @@ def measure(jobs: list[tuple[Bench, Case]], repeats: int) -> list[str]:
 def run_size(folder: Path, sessions: int, args: argparse.Namespace) -> list[str]:
     bench = Bench(folder / "base", sessions, args.seed)
     larger = Bench(folder / "scaled", sessions * SCALE, args.seed)
+    committed = Bench(folder / "history", sessions, args.seed, history=True)
     jobs = [(bench, case) for case in cases_for(args.only)]
+    jobs += [(committed, case) for case in cases_for(args.only, HISTORY_GROUPS)]
     if "scale" in args.only:
         jobs += [(larger, case) for case in SCALED_CASES]
     for each in dict.fromkeys(each for each, _ in jobs):
         print(f"Generating {each.sessions:,} sessions", file=sys.stderr)
         each.prepare()
     failures = measure(jobs, args.repeats)
-    print(report.comparison(sessions, bench.results), flush=True)
+    print(report.comparison(f"{sessions:,} sessions", bench.results), flush=True)
+    if committed.results.seconds:
+        heading = f"{sessions:,} sessions and {sessions * COMMITS_PER_SESSION:,} commits"
+        print(report.comparison(heading, committed.results), flush=True)
     if "scale" in args.only:
         print(report.scaling(larger.sessions, bench.results, larger.results), flush=True)
     return failures

@@ -21,3 +21,14 @@ def test_the_seed_decides_every_byte(tmp_path):
     )
 
     assert first == same != other
+
+
+def test_records_list_real_commits_of_the_generated_history(tmp_path):
+    generate(tmp_path, 20, wiki_pages=6, history=True)
+    project = Project(tmp_path)
+    hashes = {hash_[:12] for hash_ in project.git("rev-list", "main").split()}
+    listed = {commit.hash for each in project.read().sessions for commit in each.record.commits}
+
+    assert len(hashes) == 100
+    assert len(listed) / 2 < len(listed & hashes) < len(listed)
+    assert project.git("status", "--porcelain").split() == ["??", ".worklore/wiki/"]

@@ -8,8 +8,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 if __package__:
+    from .git_history import History
     from .prose import Prose
 else:
+    from git_history import History
     from prose import Prose
 
 DEVELOPERS = ["ada", "bruno", "chidi", "dana", "emil", "farah", "陈静", "王磊"]
@@ -19,15 +21,25 @@ START = datetime.fromisoformat("2024-01-08T09:00:00+08:00")
 SPAN = timedelta(days=730)
 SESSIONS_PER_TASK = 5
 CHINESE_SHARE = 0.2
+COMMITS_PER_SESSION = 5
+REBASED_SHARE = 0.25
 
 
-def generate(folder: Path, sessions: int, *, wiki_pages: int = 200, seed: int = 1) -> Path:
-    """Write `folder/.worklore`, which must not exist yet, and return it."""
+def generate(
+    folder: Path, sessions: int, *, wiki_pages: int = 200, seed: int = 1, history: bool = False
+) -> Path:
+    """Write `folder/.worklore`, which must not exist yet, and return it.
+
+    With `history`, `folder` becomes a repository with code and five commits for each session:
+    those that its record lists, the one that adds the record, and others that no record lists.
+    """
     root = folder / ".worklore"
     root.mkdir(parents=True)
-    writer = Writer(root, sessions, seed)
+    writer = Writer(root, sessions, seed, History(folder, seed) if history else None)
     for first in range(0, sessions, SESSIONS_PER_TASK):
         writer.task_with_sessions(range(first, min(first + SESSIONS_PER_TASK, sessions)))
+    if writer.history:
+        writer.history.close()
     writer.wiki(wiki_pages)
     return root
 
@@ -37,8 +49,10 @@ def to_json(value: dict) -> str:
 
 
 class Writer:
-    def __init__(self, root: Path, sessions: int, seed: int) -> None:
+    def __init__(self, root: Path, sessions: int, seed: int, history: History | None) -> None:
         self.root = root
+        self.history = history
+        self.uncommitted: dict[str, str] = {}
         self.sessions = sessions
         self.rng = random.Random(seed)
         self.prose = Prose(self.rng)
@@ -51,6 +65,8 @@ class Writer:
         file = self.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(f"{text}\n".encode())
+        if self.history:
+            self.uncommitted[f"{self.root.name}/{path}"] = f"{text}\n"
 
     def write_page(self, path: str, front_matter: dict, blocks: list[str]) -> None:
         self.write(path, "\n\n".join([f"---\n{to_json(front_matter)}\n---", *blocks]))
@@ -118,8 +134,24 @@ class Writer:
             "issues": [f"#{number // SESSIONS_PER_TASK + 1}"],
         }
         path = f"workspace/{task['assignee']}/sessions/{session_id}.md"
+        if self.history:
+            self.commit_code(record, time)
         self.write_page(path, record, self.notes(chinese))
         self.quotable.append((session_id, quote))
+        if self.history:
+            self.history.commit(self.uncommitted, f"Record {session_id}", task["assignee"], time)
+            self.uncommitted.clear()
+
+    def commit_code(self, record: dict, time: datetime) -> None:
+        rng, prose, history = self.rng, self.prose, self.history
+        for _ in range(COMMITS_PER_SESSION - 1 - len(record["commits"])):
+            message = f"{prose.phrase(5, False)}\n\n{prose.paragraph(1, False)}"
+            history.change(rng.sample(self.paths, 2), message, rng.choice(DEVELOPERS), time)
+        for commit in record["commits"]:
+            history.change(record["paths"], commit["subject"], record["developer"], time)
+            # A rebased commit keeps its subject, while the record has a hash that is gone.
+            if rng.random() >= REBASED_SHARE:
+                commit["hash"] = history.latest_hash()[:12]
 
     def notes(self, chinese: bool) -> list[str]:
         blocks = [f"## {self.prose.phrase(3, chinese)}"]
@@ -173,9 +205,11 @@ def main() -> None:
     parser.add_argument("--sessions", type=positive, default=10_000)
     parser.add_argument("--wiki-pages", type=positive, default=200)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--history", action="store_true", help="make DIR a repository with commits")
     args = parser.parse_args()
+    options = {"wiki_pages": args.wiki_pages, "seed": args.seed, "history": args.history}
     try:
-        print(generate(args.folder, args.sessions, wiki_pages=args.wiki_pages, seed=args.seed))
+        print(generate(args.folder, args.sessions, **options))
     except FileExistsError as error:
         sys.exit(f"{error.filename} already exists. Delete it, or name another folder.")
 
