@@ -22,6 +22,7 @@ from worklore.workspace.links import LinkResolver
 from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T")
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,23 @@ class Site:
             and not self.exclusion.hides_path(link.path)
         ]
         self._shared: dict[Callable[[Site], Any], Any] = {}
+        self._pieces: dict[tuple[Callable[..., Any], Any], Any] = {}
 
     def shared(self, compute: Callable[["Site"], T]) -> T:
         """`compute(self)`, worked out once. Nothing is computed until some page needs it."""
         if compute not in self._shared:
             self._shared[compute] = compute(self)
         return cast(T, self._shared[compute])
+
+    def piece(self, make: Callable[["Site", K], T], subject: K, *, keep: bool = True) -> T:
+        """`make(self, subject)`, made once for all the pages that show it.
+
+        With `keep=False` the caller is the last to need it, and may change it.
+        """
+        key = make, subject
+        if key not in self._pieces:
+            self._pieces[key] = make(self, subject)
+        return cast(T, self._pieces[key] if keep else self._pieces.pop(key))
 
     def render(self, template: str, /, **values: Any) -> Markup:
         return self.templates.render(template, site=self, **values)

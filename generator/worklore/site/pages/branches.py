@@ -21,12 +21,21 @@ class Branch:
 
 
 def routes(site: Site) -> Iterator[Route]:
-    found, rows = site.shared(branches), site.shared(Rows)
+    found, rows = site.shared(branches), Rows(site)
     title = site.templates.translate("Branches")
-    yield from listing(site, "branches/", title, "branches.html", found, 100)
+    yield from listing(site, "branches/", title, "branches.html", found, 100, newest_first=True)
     for branch in found:
         url, items = urls.branch(branch.name), [*branch.sessions, *branch.tasks]
-        yield from listing(site, url, branch.name, "branch.html", items, branch=branch, rows=rows)
+        yield from listing(
+            site,
+            url,
+            branch.name,
+            "branch.html",
+            items,
+            branch=branch,
+            rows=rows,
+            newest_first=True,
+        )
 
 
 def branches(site: Site) -> list[Branch]:

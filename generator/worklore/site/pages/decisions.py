@@ -14,5 +14,12 @@ def routes(site: Site) -> Iterator[Route]:
         if page.status == "resolved":
             settled.setdefault(page.fields.resolved_by, []).append(page)
     return listing(
-        site, "decisions/", title, "decisions.html", decisions, settled=settled, words=words
+        site,
+        "decisions/",
+        title,
+        "decisions.html",
+        decisions,
+        settled=settled,
+        words=words,
+        newest_first=True,
     )

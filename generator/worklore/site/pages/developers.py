@@ -12,7 +12,7 @@ from worklore.model.ids import safe_name
 from worklore.site.page import Page, Route, listing
 from worklore.site.pages.journals import Journal, journals
 from worklore.site.pages.list_entries import Rows
-from worklore.site.pages.session_body import SessionBodies
+from worklore.site.pages.session_body import session_body
 from worklore.site.site import Site
 
 _LISTED_JOURNALS = 24
@@ -35,16 +35,16 @@ def routes(site: Site) -> Iterator[Route]:
             if len(own) <= _LISTED_JOURNALS
             else [own[0], *own[1 - _LISTED_JOURNALS :]],
             notes=[note for note in site.workspace.notes if note.developer == name],
-            rows=site.shared(Rows),
+            rows=Rows(site),
+            newest_first=True,
         )
         for journal in own:
             yield journal.url, partial(_journal_page, site, journal, len(own))
 
 
 def _journal_page(site: Site, journal: Journal, count: int) -> Page:
-    bodies = site.shared(SessionBodies)
     entries = [
-        (session, anchor, _as_entry(bodies.peek(session), anchor))
+        (session, anchor, _as_entry(site.piece(session_body, session).html, anchor))
         for session in journal.sessions
         for anchor in [safe_name(session.id)]
     ]

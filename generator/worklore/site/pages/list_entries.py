@@ -26,30 +26,21 @@ def checklist(task: Task) -> Checklist:
     return Checklist(sum(ticks), len(ticks))
 
 
-class Rows:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._rendered: dict[str, str] = {}
+class Rows(NamedTuple):
+    """Templates call it with the sessions and tasks to list."""
+
+    site: Site
 
     def __call__(self, items: Iterable[Session | Task]) -> Markup:
-        return Markup("".join([self._rendered.get(item.id) or self._row(item) for item in items]))
+        return Markup("".join([self.site.piece(_row, item) for item in items]))
 
-    def _row(self, item: Session | Task) -> str:
-        site = self._site
-        if isinstance(item, Task):
-            sessions = len(site.workspace.task_sessions.get(item.id, ()))
-            progress = checklist(item)
-            row = site.render(
-                "rows/task.html",
-                task=item,
-                text=describe(item),
-                sessions=sessions,
-                progress=progress,
-            )
-        else:
-            superseded = item.id in site.whole.superseded_by
-            row = site.render(
-                "rows/session.html", session=item, text=describe(item), superseded=superseded
-            )
-        self._rendered[item.id] = str(row)
-        return row
+
+def _row(site: Site, item: Session | Task) -> Markup:
+    text = describe(item)
+    if isinstance(item, Task):
+        sessions = len(site.workspace.task_sessions.get(item.id, ()))
+        return site.render(
+            "rows/task.html", task=item, text=text, sessions=sessions, progress=checklist(item)
+        )
+    superseded = item.id in site.whole.superseded_by
+    return site.render("rows/session.html", session=item, text=text, superseded=superseded)

@@ -1,6 +1,5 @@
 """What a session says, rendered once for both its own page and its journal's."""
 
-from collections import OrderedDict
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ SECTION_LABELS = {
     "next_steps": "Next steps",
 }
 MAX_COMMITS = 100
-_REMEMBERED = 50
 
 
 class Section(NamedTuple):
@@ -43,50 +41,36 @@ class Body(NamedTuple):
     prose: Prose
 
 
-class SessionBodies:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._recent: OrderedDict[Session, Body] = OrderedDict()
+def session_body(site: Site, session: Session) -> Body:
+    parts = session.wording
+    prose = Prose(site, session)
+    told = [part for part in parts if part.role not in ("title", "fact", "commit")]
+    sections = [_section(site, prose, role, list(group)) for role, group in groupby(told, _role)]
+    commits = [
+        CommitRow(commit.hash, commit_subject(site, commit), commit_link(site, commit.hash))
+        for commit in session.record.commits[:MAX_COMMITS]
+    ]
+    cells = [part.text for part in parts if part.role == "commit"]
+    if commits or cells:
+        prose.section(2, site.templates.translate("Commits"), "wl-commits")
+    html = site.render(
+        "session_body.html", session=session, sections=sections, commits=commits, cells=cells
+    )
+    return Body(html, prose)
 
-    def take(self, session: Session) -> Body:
-        """For the session's own page, which goes on to add to `prose`."""
-        return self._recent.pop(session, None) or self._render(session)
 
-    def peek(self, session: Session) -> Markup:
-        body = self._recent[session] = self._render(session)
-        if len(self._recent) > _REMEMBERED:
-            self._recent.popitem(last=False)
-        return body.html
-
-    def _render(self, session: Session) -> Body:
-        site, parts = self._site, session.wording
-        prose = Prose(site, session)
-        told = [part for part in parts if part.role not in ("title", "fact", "commit")]
-        sections = [self._section(prose, role, list(group)) for role, group in groupby(told, _role)]
-        commits = [
-            CommitRow(commit.hash, commit_subject(site, commit), commit_link(site, commit.hash))
-            for commit in session.record.commits[:MAX_COMMITS]
-        ]
-        cells = [part.text for part in parts if part.role == "commit"]
-        if commits or cells:
-            prose.section(2, site.templates.translate("Commits"), "wl-commits")
-        html = site.render(
-            "session_body.html", session=session, sections=sections, commits=commits, cells=cells
-        )
-        return Body(html, prose)
-
-    def _section(self, prose: Prose, role: str, parts: list[Part]) -> Section:
-        label = anchor = ""
-        if role in SECTION_LABELS:
-            label = self._site.templates.translate(SECTION_LABELS[role])
-            repeats = sum(heading.text == label for heading in prose.headings)
-            anchor = prose.section(2, label, f"wl-{role}{f'-{repeats}' if repeats else ''}")
-            if parts[0].encoded:
-                return Section(role, label, anchor, Markup(), [prose.inline(p) for p in parts])
-        # In a journal block `###` is a section, as `##` is in a record's notes.
-        under = 2 if label else 1 if parts[0].encoded or parts[0].text[:4] != "### " else 0
-        html = Markup("".join([prose.block(part, under=under) for part in parts]))
-        return Section(role, label, anchor, html, [])
+def _section(site: Site, prose: Prose, role: str, parts: list[Part]) -> Section:
+    label = anchor = ""
+    if role in SECTION_LABELS:
+        label = site.templates.translate(SECTION_LABELS[role])
+        repeats = sum(heading.text == label for heading in prose.headings)
+        anchor = prose.section(2, label, f"wl-{role}{f'-{repeats}' if repeats else ''}")
+        if parts[0].encoded:
+            return Section(role, label, anchor, Markup(), [prose.inline(p) for p in parts])
+    # In a journal block `###` is a section, as `##` is in a record's notes.
+    under = 2 if label else 1 if parts[0].encoded or parts[0].text[:4] != "### " else 0
+    html = Markup("".join([prose.block(part, under=under) for part in parts]))
+    return Section(role, label, anchor, html, [])
 
 
 def _role(part: Part) -> str:

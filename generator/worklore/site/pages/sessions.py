@@ -10,7 +10,7 @@ from worklore.site.pages.backlinks import backlinks
 from worklore.site.pages.journals import places
 from worklore.site.pages.list_entries import Rows
 from worklore.site.pages.paths import shown_paths
-from worklore.site.pages.session_body import SessionBodies
+from worklore.site.pages.session_body import session_body
 from worklore.site.prose.plain import describe
 from worklore.site.site import Site
 
@@ -18,14 +18,15 @@ MAX_PATHS = 150
 
 
 def routes(site: Site) -> Iterator[Route]:
-    yield from paged("sessions/", site.workspace.sessions[::-1], partial(_timeline, site))
+    sessions = site.workspace.sessions[::-1]
+    yield from paged("sessions/", sessions, partial(_timeline, site), newest_first=True)
     for session in site.workspace.sessions:
         yield session.url, partial(session_page, site, session)
 
 
 def session_page(site: Site, session: Session) -> Page:
     workspace, record = site.workspace, session.record
-    body, prose = site.shared(SessionBodies).take(session)
+    body, prose = site.piece(session_body, session, keep=False)
     paths = shown_paths(site, session)
     if paths:
         prose.section(2, site.templates.translate("Files"), "wl-files")
@@ -49,6 +50,6 @@ def session_page(site: Site, session: Session) -> Page:
 
 
 def _timeline(site: Site, sessions: Sequence[Session], pager: Pager) -> Page:
-    title, rows = site.templates.translate("Sessions"), site.shared(Rows)
+    title, rows = site.templates.translate("Sessions"), Rows(site)
     days = [(day, rows(group)) for day, group in groupby(sessions, lambda session: session.date)]
     return Page(title, site.render("timeline.html", title=title, days=days, pager=pager))

@@ -31,8 +31,16 @@ class Family(NamedTuple):
 def routes(site: Site) -> Iterator[Route]:
     title, tasks = site.templates.translate("Tasks"), site.shared(by_recency)
     active = sum(task.active for task in tasks)
-    rows = site.shared(Rows)
-    yield from listing(site, "tasks/", title, "tasks.html", tasks, active=active, rows=rows)
+    yield from listing(
+        site,
+        "tasks/",
+        title,
+        "tasks.html",
+        tasks,
+        active=active,
+        rows=Rows(site),
+        newest_first=True,
+    )
     for task in tasks:
         sessions = site.workspace.task_sessions.get(task.id, [])
         yield from paged(task.url, sessions, partial(_task_page, site, task))
@@ -85,7 +93,7 @@ def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager
         paths=shown_paths(site, task),
         sessions=sessions,
         pager=pager,
-        rows=site.shared(Rows),
+        rows=Rows(site),
         prose=prose,
         field=field,
         opening_heading=opening_heading,
