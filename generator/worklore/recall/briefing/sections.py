@@ -23,10 +23,10 @@ def sections(
 
     def sessions(condition: str, limit: int = _MOST) -> list[sqlite3.Row]:
         values = [branch, task_id] if here in condition else []
-        return select_sessions(db, f"successors IS NULL AND {condition}", values, limit)
+        return _written_first(db, condition, values, limit)
 
     # On a branch that many tasks share, this task's sessions come first.
-    of_task = select_sessions(db, "successors IS NULL AND task_id = ?", [task_id], _MOST)
+    of_task = _written_first(db, "task_id = ?", [task_id], _MOST)
     near = [*{row["id"]: row for row in (*of_task, *sessions(here))}.values()][:_MOST]
     others = sessions(f"NOT {here}", 5)
     steps = [*sessions(f"is_open AND {here}", 4), *sessions(f"is_open AND NOT {here}", 4)]
@@ -51,10 +51,24 @@ def sections(
     ]
 
 
+def _written_first(
+    db: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int
+) -> list[sqlite3.Row]:
+    """Captured records are many, and say less. The newest keeps a place, as the latest work."""
+    current, is_captured = f"successors IS NULL AND {condition}", _TAGGED.format("captured")
+    written = select_sessions(db, f"{current} AND NOT {is_captured}", values, limit)
+    captured = select_sessions(db, f"{current} AND {is_captured}", values, limit)
+    is_latest = captured and written and captured[0]["time"] >= written[0]["time"]
+    kept = 2 if is_latest else limit
+    return [*written[:kept], *captured[:1], *written[kept:], *captured[1:]][:limit]
+
+
 def _session(row: sqlite3.Row, branch: str | None) -> Entry:
-    facts = _facts([row["date"], row["developer"], row["branch"] != branch and row["branch"]])
+    fields = json.loads(row["fields"])
+    other_branch = row["branch"] != branch and row["branch"]
+    facts = _facts([row["date"], row["developer"], other_branch, fields["captured"] and "captured"])
     brief = f"{row['id']} {facts} {shorten(row['title'], 120)}"
-    summary = json.loads(row["fields"])["summary"]
+    summary = fields["summary"]
     is_new = summary and summary != row["title"]
     return Entry(row["id"], f"{brief}: {shorten(summary, 280)}" if is_new else brief, brief)
 
