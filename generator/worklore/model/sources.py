@@ -1,7 +1,7 @@
 """What a workspace is made of. All text in these objects is already masked."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from worklore.model import urls
 from worklore.model.text import Part
@@ -70,6 +70,11 @@ class Item:
         return None
 
     @property
+    def retired_as(self) -> str | None:
+        """Its status, if by its own word it no longer holds."""
+        return None
+
+    @property
     def branch(self) -> str | None:
         return None
 
@@ -114,6 +119,19 @@ class Source(Item):
     citable = True
 
 
+class DecisionRecord(NamedTuple):
+    """What a document that is an architecture decision record (ADR) says about itself.
+
+    `replaced_by` and `replaces` name other records as written; `superseded_by` holds source ids.
+    """
+
+    status: str | None
+    date: str | None
+    replaced_by: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Document(Source):
     """A file in `sources/`, or one that `[sources] include` matches."""
@@ -122,10 +140,35 @@ class Document(Source):
 
     body: Part = field(repr=False)
     is_markdown: bool = True
+    decision: DecisionRecord | None = None
 
     @property
     def url(self) -> str:
         return urls.document(self.id)
+
+    @property
+    def status(self) -> str | None:
+        return self.decision.status if self.decision else None
+
+    @property
+    def date(self) -> str | None:
+        return self.decision.date if self.decision else None
+
+    @property
+    def retired_as(self) -> str | None:
+        return self.status if self.status in ("superseded", "rejected", "deprecated") else None
+
+    @property
+    def details(self) -> dict[str, Any]:
+        if self.decision is None:
+            return {}
+        successors = list(self.decision.superseded_by)
+        return {"status": self.status, "date": self.date, "superseded_by": successors}
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        stands = self.decision and self.status in (None, "accepted")
+        return [("standing-decision", "")] if stands else []
 
     @property
     def is_history(self) -> bool:

@@ -1,6 +1,5 @@
 """The one place that decides what `[publish] exclude` keeps off the site."""
 
-import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from os.path import exists
 from typing import TypeVar
 
 from worklore.diagnostics import Diagnostic
-from worklore.model.ids import normal
+from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task, TaskFields
@@ -25,8 +24,7 @@ class Exclusion:
     def __init__(self, whole: Workspace, patterns: list[str] | None = None) -> None:
         self._whole = whole
         self._written = whole.settings.publish.exclude if patterns is None else patterns
-        globs = [glob for pattern in self._written for glob in _globs(pattern)]
-        self._pattern = re.compile("|".join(map(fnmatch.translate, globs)), re.I) if globs else None
+        self._pattern = any_of(self._written)
 
     @cached_property
     def hidden_ids(self) -> frozenset[str]:
@@ -38,7 +36,9 @@ class Exclusion:
         root = self._whole.root
         files = (file.path for task in self._whole.tasks for file in task.files)
         # Such as an image, or a folder that is still empty.
-        others = (top / _plain(p) for top in (root.path, root.repository) for p in self._written)
+        others = (
+            top / plain_pattern(p) for top in (root.path, root.repository) for p in self._written
+        )
         return not (
             any(map(exists, others)) or any(self._named()) or any(map(self._matches_path, files))
         )
@@ -82,7 +82,7 @@ class Exclusion:
             if (item := pending.pop()) not in hidden:
                 hidden.add(item)
                 successors = self._whole.superseded_by.get(item.id, ())
-                pending += (each for each in successors if each.record.origin)
+                pending += (each for each in successors if each.is_history)
         return hidden
 
     @cached_property
@@ -127,12 +127,3 @@ class Exclusion:
             files=tuple(file for file in task.files if file.path not in hidden),
             documents=tuple(part for part in task.documents if part.path not in hidden),
         )
-
-
-def _plain(pattern: str) -> str:
-    return normal(pattern).strip().replace("\\", "/").removeprefix("./").strip("/")
-
-
-def _globs(pattern: str) -> set[str]:
-    pattern = _plain(pattern)
-    return {glob + below for glob in (pattern, pattern.replace("**/", "")) for below in ("", "/*")}

@@ -1,6 +1,7 @@
 """What git knows of branches, worktrees and names. With no git, the answers are empty."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from worklore.repo.git.process import ask_git
@@ -36,3 +37,21 @@ def resolve_commit(folder: Path, name: str) -> str | None:
     # Two steps, because `^{commit}` would become part of a pattern such as `:/words`.
     found = ask_git(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", name)
     return found and ask_git(folder, "rev-parse", "--quiet", "--verify", f"{found}^{{commit}}")
+
+
+def kept_paths(folder: Path) -> list[str]:
+    """The files that git has, and the new ones that it does not ignore."""
+    listing = ask_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return [*filter(None, (listing or "").split("\0"))]
+
+
+def ignored_paths(folder: Path, paths: Collection[str]) -> set[str]:
+    """Those of `paths` that git ignores. A file that it already has is not among them."""
+    if not paths:
+        return set()
+    asked = "".join(f"./{path}\0" for path in paths)
+    # Without the index, git does not refuse a path that lies in a submodule.
+    options = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
+    matched = (ask_git(folder, *options, stdin=asked) or "").split("\0")
+    ignored = {path.removeprefix("./") for path in matched if path}
+    return ignored and ignored - set((ask_git(folder, "ls-files", "-z") or "").split("\0"))
