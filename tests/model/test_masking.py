@@ -72,7 +72,25 @@ def test_a_key_spelt_with_escapes_is_masked_once_decoded():
 
 @pytest.mark.parametrize("before", ["\\u94a5", "token%3D", "\x1b[32m", "TOKEN_"])
 def test_a_key_after_an_escape_is_masked(before):
-    assert mask(f"{before}ghp_{TAIL}") == f"{before}[masked-github-token]"
+    assert mask(f"{before}ghp_{TAIL}") == f"{mask(before)}[masked-github-token]"
+
+
+def test_a_key_with_a_colour_code_inside_is_masked():
+    assert mask(f"\x1b[31mghp_\x1b[0m{TAIL}") == "[masked-github-token]"
+
+
+def test_control_characters_are_shown_and_never_obeyed():
+    typed = "\x1b[31mFAILED\x1b[0m \x1b]0;T\x07 a\rb\x9b2J\r\n\tend"
+    shown = "FAILED ␛]0;T␇ a b\ufffd2J\n\tend"
+    assert mask(typed) == shown
+    assert mask_value(["a\b"], json.dumps(["a\b"])) == ["a␈"]
+    assert mask_secrets(typed) == typed
+
+
+def test_a_known_relative_path_is_never_a_home_folder():
+    text = "页面/home/cart/a.ts 在/home/ana/a.ts"
+    paths = ["页面/home/cart/a.ts", "/home/ana/a.ts"]
+    assert mask(text, paths) == "页面/home/cart/a.ts 在/home/[user]/a.ts"
 
 
 @pytest.mark.parametrize(
@@ -88,6 +106,7 @@ def test_a_key_after_an_escape_is_masked(before):
         "postgres://postgres:postgres@localhost https://me:your_token@example.com",
         "http://localhost:3000?mail=ana@example.com ssh://git@example.com:22/a.git",
         "src/pages/home/index.vue src\\home\\index.vue https://example.com/home/news ~/home/x",
+        "app/(shop)/home/cart/a.ts app/[[...id]]/Users/list.ts src/页面/home/a lib/c++/home/a.h",
     ],
 )
 def test_ordinary_text_is_untouched(text):
@@ -98,6 +117,8 @@ def test_ordinary_text_is_untouched(text):
     ("text", "name"),
     [
         ("Logs are in /home/{}.", "ana"),
+        ("见src/a.py和/home/{}/a", "ana"),
+        ("[INFO]/home/{}/a", "ana"),
         ("`/Users/{}/src`", "ana.lee"),
         ("file:///home/{}/a", "林晓"),
         ("C:\\Users\\{}\\AppData", "Ana Lee"),

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from worklore.diagnostics import WorkloreError, explain_os_error
+from worklore.model.control_characters import harmless
 from worklore.repo.root import Root, find_root
 from worklore.wiki.landing import recover
 
@@ -67,7 +68,7 @@ def print_json(value: Any) -> None:
 
 
 def warn(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(harmless(message), err=True)
 
 
 def skip_cleanup_at_exit(*objects: object) -> None:

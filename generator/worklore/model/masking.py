@@ -1,12 +1,14 @@
-"""Masks secrets and home-folder names. The reader passes all text through here as it reads.
+"""Masks secrets, home-folder names and control characters, in all text as it is read.
 
 Masking never changes the number of lines, so line numbers stay true.
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
+
+from worklore.model.control_characters import harmless, has_controls
 
 T = TypeVar("T")
 
@@ -95,6 +97,15 @@ _HOME_RULE = _rule(
     r"(?P<hide>\w(?:\.?+[\w-]){0,63}+(?:(?: \w{1,32}+){1,2}(?=\\(?![n\"])))?+)",
 )
 _RULES = (*_SECRET_RULES, _HOME_RULE)
+# Before `/home/`, a whole folder name such as `(shop)`, `[id]`, `c++` or `页面` shows that the path
+# is relative. Chinese prose also runs straight into a path, but no slash stands before that.
+_FOLDER_BEFORE = re.compile(
+    r"[\w)\]}]/(?:[(\[{][\w.@()\[\]{}=-]*[)\]}]|[\w.-]*[+$#!]+|(?:[^\W\x00-\x7f]|[\d_-])+)\Z"
+)
+_LONGEST_FOLDER = 100
+_ABSOLUTE = re.compile(r"[/\\]|\w+:[/\\]")
+# How JSON and YAML may spell a character that the file's own text does not show.
+_ESCAPE = re.compile(r"\\[^n\"\\]")
 # Each hint with a capital or backslash of its own, if it has one: one character is found quickest.
 _HINTS = {
     (min(re.findall(r"[A-Z\\]", hint), default=""), hint) for rule in _RULES for hint in rule.hints
@@ -108,9 +119,15 @@ _INSIDE_WORD = re.compile(
 )
 
 
-def mask(text: str) -> str:
-    """`text` as every output may show it."""
-    return _mask(text, _hinted(text, _RULES))
+def mask(text: str, paths: Sequence[str] = ()) -> str:
+    """`text` as every output may show it. Relative `paths` are files, never home folders."""
+    masked = _mask(text, _hinted(text, _RULES), paths)
+    # A colour code may have stood in the middle of a secret.
+    return mask(harmless(masked), paths) if has_controls(masked) else masked
+
+
+def mask_path(path: str) -> str:
+    return mask(path, [path])
 
 
 def mask_secrets(text: str) -> str:
@@ -118,12 +135,15 @@ def mask_secrets(text: str) -> str:
     return _mask(text, _hinted(text, _SECRET_RULES))
 
 
-def mask_value(value: T, encoded: str | None = None, *, secrets_only: bool = False) -> T:
+def mask_value(
+    value: T, encoded: str | None = None, *, secrets_only: bool = False, paths: Sequence[str] = ()
+) -> T:
     """Masks each string in a JSON value. Give the text it was decoded from to save time."""
-    rules: Sequence[_Rule] = _SECRET_RULES if secrets_only else _RULES
-    if encoded is not None and "\\u" not in encoded and "\\/" not in encoded:
-        rules = [r for r in _hinted(encoded, rules) if "\\" in encoded or r.pattern.search(encoded)]
-    return cast(T, _mask_value(value, rules)) if rules else value
+    if encoded is not None and not _ESCAPE.search(encoded) and not has_controls(encoded):
+        hinted = _hinted(encoded, _RULES)
+        if not any("\\" in encoded or rule.pattern.search(encoded) for rule in hinted):
+            return value
+    return cast(T, _mask_value(value, mask_secrets if secrets_only else partial(mask, paths=paths)))
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -159,11 +179,13 @@ def _matches(text: str, rule: _Rule) -> Iterator[re.Match[str]]:
             yield match
 
 
-def _mask(text: str, rules: Sequence[_Rule]) -> str:
+def _mask(text: str, rules: Sequence[_Rule], paths: Sequence[str] = ()) -> str:
     for rule in rules:
         label = "[user]" if rule is _HOME_RULE else f"[masked-{rule.kind}]"
         pieces, end = [], 0
         for match in _matches(text, rule):
+            if rule is _HOME_RULE and _is_relative(match, paths):
+                continue
             pieces += [text[end : match.start("hide")], label, "\n" * match["hide"].count("\n")]
             end = match.end("hide")
         if pieces:
@@ -171,11 +193,20 @@ def _mask(text: str, rules: Sequence[_Rule]) -> str:
     return text
 
 
-def _mask_value(value: Any, rules: Sequence[_Rule]) -> Any:
+def _is_relative(match: re.Match[str], paths: Sequence[str]) -> bool:
+    """Whether what looks like a home folder is only the middle of a path in the repository."""
+    text, start = match.string, match.start()
+    if _FOLDER_BEFORE.search(text, max(0, start - _LONGEST_FOLDER), start):
+        return True
+    places = ((path, path.find(match[0])) for path in paths if not _ABSOLUTE.match(path))
+    return any(0 < at <= start and text.startswith(path, start - at) for path, at in places)
+
+
+def _mask_value(value: Any, masked: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return _mask(value, _hinted(value, rules))
+        return masked(value)
     if isinstance(value, list):
-        return [_mask_value(item, rules) for item in value]
+        return [_mask_value(item, masked) for item in value]
     if isinstance(value, dict):
-        return {_mask_value(key, rules): _mask_value(item, rules) for key, item in value.items()}
+        return {_mask_value(key, masked): _mask_value(item, masked) for key, item in value.items()}
     return value

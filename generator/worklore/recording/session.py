@@ -11,7 +11,7 @@ from worklore.recording.draft import Draft, already_recorded
 from worklore.recording.retries import RetryKey
 from worklore.repo.files import create_file
 from worklore.repo.git import GitError
-from worklore.repo.git.committing import commit_file
+from worklore.repo.git.committing import commit_files
 from worklore.repo.root import Root
 from worklore.workspace.trellis.config import read_trellis_config
 
@@ -45,7 +45,9 @@ def record_session(
     path, warnings, committed = root.relative(file), [*config.warnings, *draft.warnings], False
     if config.auto_commit if commit is None else commit:
         try:
-            commit_file(root, path, config.commit_message or f"chore: record session {file.stem}")
+            commit_files(
+                root, [path], config.commit_message or f"chore: record session {file.stem}"
+            )
             committed = True
         except GitError as error:
             warnings.append(f"The record is saved, but not committed. {error}")

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable
 
 from worklore.diagnostics import Diagnostic, problem
+from worklore.model.control_characters import harmless
 from worklore.repo.root import FOLDERS, SETTINGS_NAME, Root
 
 # Modified time, changed time, size and inode. A file with the same settled stamp is unchanged.
@@ -93,7 +94,9 @@ class Scan:
         with os.scandir(folder) as listing:
             for entry in listing:
                 name = entry.name
-                if name[0] == "." or not (name.isascii() or self._is_nameable(f"{path}/{name}")):
+                if name[0] == "." or not (
+                    name.isprintable() or self._is_nameable(f"{path}/{name}")
+                ):
                     continue
                 if entry.is_file(follow_symlinks=False):
                     try:
@@ -106,10 +109,10 @@ class Scan:
         return others
 
     def _is_nameable(self, path: str) -> bool:
-        """A name that is not UTF-8 could be no id, URL or line of output."""
-        shown = path.encode(errors="replace").decode()
+        """Bytes that are not UTF-8, or control characters, fit no id, URL or line of output."""
+        shown = harmless(path.encode(errors="replace").decode())
         if shown != path:
-            what = "This name is not UTF-8, so the file is not read."
+            what = "This name is not UTF-8 or has a control character, so the file is not read."
             self._report("ignored-file", shown, what, "Rename it.")
         return shown == path
 

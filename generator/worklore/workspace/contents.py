@@ -65,8 +65,7 @@ class ContentsReader:
     def included(self, path: str) -> Contents:
         contents = Contents()
         try:
-            raw = self._text(path, contents)
-            contents.found.append(read_document(Document, path_id("doc", path), raw, path))
+            self._document(Document, path_id("doc", path), path, contents)
         except InvalidFileError as error:
             contents.diagnostics += error.diagnostics
         return contents
@@ -133,13 +132,16 @@ class ContentsReader:
         contents.diagnostics.append(problem("other-file", path, 1, what, remedy))
 
     def _spec(self, name: str, path: str, contents: Contents) -> None:
-        spec_id = path_id("spec", name.removeprefix("spec/"))
-        contents.found.append(read_document(SpecPage, spec_id, self._text(path, contents), path))
+        self._document(SpecPage, path_id("spec", name.removeprefix("spec/")), path, contents)
+
+    def _document(self, kind: type[Document], id_: str, path: str, contents: Contents) -> None:
+        raw = self._text(path, contents)
+        contents.found.append(read_document(kind, id_, raw, path, contents.diagnostics))
 
     def _source(self, name: str, path: str, contents: Contents) -> None:
         if is_markdown(name) or name.lower().endswith(".txt"):
             stem = normal(name.rpartition("/")[2].rpartition(".")[0])
-            contents.found.append(read_document(Document, stem, self._text(path, contents), path))
+            self._document(Document, stem, path, contents)
         else:
             what = "Only .md and .txt files are sources, so this one is not read."
             remedy = "Convert it with `worklore source add`."

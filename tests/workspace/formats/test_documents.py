@@ -19,6 +19,26 @@ def test_front_matter_is_optional_and_no_text_is_lost(project, text, title, body
     assert (document.title, document.body.text) == (title, body)
 
 
+@pytest.mark.parametrize(
+    ("opening", "line", "is_shown"),
+    [
+        ("---\ntitle: Keys: who\n---\n", 2, False),
+        ("---\ntitle: A\nrelated: [[a]], [[b]]\n---\n", 3, False),
+        ("---\ntitle: Never closed\n", 1, True),
+        ("---\n- a\n- list\n---\n", 2, True),
+    ],
+)
+def test_bad_front_matter_is_a_note_and_the_heading_is_the_title(project, opening, line, is_shown):
+    project.write("sources/a.md", text := f"{opening}\n# Keys\n\nThe porter has them.")
+    [document], [note] = project.read().documents, project.check()
+    assert (document.title, document.body.text) == (
+        "Keys",
+        text[text.index("#") * (not is_shown) :],
+    )
+    assert text.split("\n")[document.body.line - 1] == document.body.text.split("\n")[0]
+    assert note[1:4] == (line, "note", "bad-front-matter")
+
+
 def test_ids_come_from_paths_and_a_clash_is_reported(project):
     project.write("worklore.toml", '[sources]\ninclude = ["docs", "*.md"]')
     for name in ("spec/a/b.md", "spec/a-b.md", "sources/x.md", "sources/x.txt", "../docs/adr/1.md"):

@@ -21,9 +21,15 @@ YAML = "---\nschema_version: 1\nid: s-1\ndeveloper: ana\ncreated_at: 2026-03-02\
         CLEAN.replace("  ", "\t"),
         CLEAN.replace("---\n", "--- \n", 2),
         CLEAN.replace("😀", "\\ud83d\\ude00"),
+        CLEAN.replace('02"', '02",'),
+        CLEAN.replace('"', "'"),
+        CLEAN.replace(' "笑 ', '\n    "笑\n    '),
         YAML.format('title: "笑 \\ud83d\\ude00"') + "Notes\n\n---\n\nMore",
     ],
-    ids=["bom", "crlf", "no-end", "blank-lines", "tabs", "spaces", "surrogates", "yaml"],
+    ids=[
+        *("bom", "crlf", "no-end", "blank-lines", "tabs", "spaces", "surrogates"),
+        *("trailing-comma", "single-quotes", "wrapped", "yaml"),
+    ],
 )
 def test_a_file_as_editors_save_it_reads_like_the_clean_one(project, text):
     project.write(NAME, text)
@@ -71,7 +77,6 @@ def test_unknown_keys_are_kept(project):
         (YAML.format('title: "\\U99999999"'), "bad-front-matter", 1, "no character"),
         (YAML.format("title: A\ntitle: B"), "bad-front-matter", 7, "`title` appears twice"),
         (YAML.format("title: &a A\nb: *a"), "bad-front-matter", 1, "aliases"),
-        (CLEAN.replace('02"', '02",'), "bad-front-matter", 7, "trailing comma"),
         (CLEAN.replace('"ana"', "“ana”"), "bad-front-matter", 5, "straight double quotes"),
         (CLEAN.replace('"title"', '"id"'), "bad-front-matter", 6, "`id` appears twice"),
         (CLEAN.replace("😀", "\\ud83d"), "bad-front-matter", 1, "half of a pair"),

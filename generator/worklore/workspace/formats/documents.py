@@ -1,8 +1,9 @@
 """Reads spec pages, source documents and loose notes. Front matter is optional in all of them."""
 
+import re
 from typing import TypeVar
 
-from worklore.diagnostics import InvalidFileError
+from worklore.diagnostics import Diagnostic, InvalidFileError
 from worklore.markdown.outline import opening_heading
 from worklore.model.ids import digest, path_id
 from worklore.model.masking import mask
@@ -12,19 +13,29 @@ from worklore.workspace.formats.front_matter import has_front_matter, read_front
 
 D = TypeVar("D", bound=Document)
 
+_LIKE_FIELDS = re.compile(r"\s*+---[ \t]*+\n(?:[\w-]++:|[{\[]|- )")
+_CLOSED_FIELDS = re.compile(r"\s*+---[ \t]*+\n(?!- )(?:(?!---).++\n)++---[ \t]*+(?:\n++|\Z)")
+_FIRST_HEADING = re.compile(r"^#{1,2}[ \t].*", re.MULTILINE)
+
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
 
-def read_markdown(raw: str, path: str) -> tuple[str | None, Part]:
-    """The title, if the text has one, and the body. Both are masked."""
+def read_markdown(
+    raw: str, path: str, notes: list[Diagnostic] | None = None
+) -> tuple[str | None, Part]:
+    """The title, if the text has one, and the body, both masked. Flaws are added to `notes`."""
     title, body = None, Part(path, 1, raw.rstrip(), "document")
     if has_front_matter(raw):
         try:
             fields, rest = read_front_matter(raw, path)
-        except InvalidFileError:
-            pass  # A rule may open a document too. All of it is then shown as text.
+        except InvalidFileError as error:
+            # A rule may open a document too. All of it is then shown as text.
+            if _LIKE_FIELDS.match(raw):
+                if notes is not None:
+                    notes += [each.as_note() for each in error.diagnostics]
+                return _without_fields(body)
         else:
             # Between two rules, `# Heading` reads as a YAML comment, and would be lost.
             title, body = fields.get("title"), rest if fields else body
@@ -33,9 +44,20 @@ def read_markdown(raw: str, path: str) -> tuple[str | None, Part]:
     return title or opening_heading(text), Part(path, body.line, text, "document")
 
 
-def read_document(kind: type[D], source_id: str, raw: str, path: str) -> D:
+def _without_fields(whole: Part) -> tuple[str | None, Part]:
+    """Front matter that cannot be read is left out, unless it may be more than fields."""
+    closed = _CLOSED_FIELDS.match(whole.text)
+    start = closed.end() if closed else 0
+    body = whole._replace(line=whole.line_at(start), text=mask(whole.text[start:]))
+    heading = _FIRST_HEADING.search(body.text)
+    return heading and opening_heading(heading[0]), body
+
+
+def read_document(
+    kind: type[D], source_id: str, raw: str, path: str, notes: list[Diagnostic] | None = None
+) -> D:
     file = Part(path, 1, mask(raw), "file")
-    title, body = read_markdown(raw, path) if is_markdown(path) else (None, file)
+    title, body = read_markdown(raw, path, notes) if is_markdown(path) else (None, file)
     return kind(
         id=source_id,
         title=title or path.rpartition("/")[2],

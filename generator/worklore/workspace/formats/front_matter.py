@@ -14,6 +14,13 @@ from worklore.model.text import Part, shorten
 from worklore.workspace.formats.validation import syntax_remedy
 
 _OPENING = re.compile(r"\s*+---[ \t]*+\n")
+# Prettier takes JSON front matter for YAML. It adds trailing commas, and may change a string's
+# quotation marks or wrap it. A YAML parser would read that too, but many times more slowly.
+_STRING_OR_LAST_COMMA = re.compile(
+    r"""(?P<double>"(?:[^"\\]|\\.)*+")|'(?P<single>(?:[^']|'')*+)'|,(?=\s*+[}\]])""", re.DOTALL
+)
+_WRAP = re.compile(r"\n[ \t]++")
+_LAST_COMMA = ",\n}\n---"
 _TOO_DEEP = f"Values are nested more than {MAX_NESTING} deep"
 
 
@@ -47,7 +54,10 @@ class _Handler(YAMLHandler):
 
     def load(self, fm: str, **kwargs: object) -> Any:
         if fm.lstrip().startswith(("{", "[")):
-            return _load_json(fm)
+            try:
+                return _load_json(fm, _STRICT_DECODER)
+            except json.JSONDecodeError:
+                return _load_json(_STRING_OR_LAST_COMMA.sub(_as_json, fm))
         if len(fm) > MAX_YAML_CHARS:
             raise ValueError(f"YAML front matter is limited to {MAX_YAML_CHARS:,} characters")
         return super().load(fm, Loader=_TextLoader) or {}
@@ -61,6 +71,11 @@ _HANDLER = _Handler()
 
 def has_front_matter(text: str) -> bool:
     return _OPENING.match(text) is not None
+
+
+def is_reformatted(text: str) -> bool:
+    """Whether JSON front matter ends as Prettier leaves it, and as Worklore never writes it."""
+    return text.find(_LAST_COMMA) + len(",\n}") == text.find("\n---", 3) and _LAST_COMMA in text
 
 
 def read_front_matter(text: str, path: str) -> tuple[dict[str, Any], Part]:
@@ -141,10 +156,21 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=str, strict=False)
+_STRICT_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_constant=str)
 
 
-def _load_json(text: str) -> Any:
-    value = _DECODER.decode(text)
+def _as_json(match: re.Match[str]) -> str:
+    """Line ends move to after the string, so that a later error keeps its line."""
+    if match[0] == ",":
+        return " "
+    string, wraps = _WRAP.subn(" ", match["double"] or match["single"])
+    if not match["double"]:
+        string = json.dumps(string.replace("''", "'"), ensure_ascii=False)
+    return string + "\n" * wraps
+
+
+def _load_json(text: str, decoder: json.JSONDecoder = _DECODER) -> Any:
+    value = decoder.decode(text)
     if "\\ud" in text or "\\uD" in text:
         json.dumps(value, ensure_ascii=False).encode()
     return value

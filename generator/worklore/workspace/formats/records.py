@@ -7,28 +7,38 @@ from worklore.model.record import Record
 from worklore.model.run import Run
 from worklore.model.session import Session
 from worklore.model.text import Part
-from worklore.workspace.formats.front_matter import read_front_matter, read_json_object
+from worklore.workspace.formats.front_matter import (
+    is_reformatted,
+    read_front_matter,
+    read_json_object,
+    with_front_matter,
+)
 from worklore.workspace.formats.validation import validate
 from worklore.workspace.trellis.journal_block import read_block
 
 
 def read_record(raw: str, path: str) -> Session:
     """Raises InvalidFileError."""
-    file = Part(path, 1, mask(raw), "file")
     if path.lower().endswith(".json"):
-        fields = mask_value(read_json_object(raw, path), raw)
+        stored, notes = read_json_object(raw, path), None
+    else:
+        stored, notes = read_front_matter(raw, path)
+    listed = stored.get("paths")
+    paths = [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+    file = Part(path, 1, mask(raw, paths), "file")
+    fields = mask_value(stored, raw, paths=paths)
+    if notes is None:
         body = _json_body(fields.pop("body", None), file)
     else:
-        fields, body = read_front_matter(raw, path)
-        fields = mask_value(fields, raw)
-        if file.text != raw:
-            body = body._replace(text=mask(body.text))
+        body = notes if file.text == raw else notes._replace(text=mask(notes.text, paths))
     record = validate(Record, fields, file, "invalid-record")
     # One person stays one, however an editor or macOS spelt the name.
     if (developer := normal(record.developer.strip())) != record.developer:
         record.developer = developer
     origin = record.origin
     block = read_block(body) if origin else None
+    if notes is not None and is_reformatted(raw):
+        raw = with_front_matter(stored, notes.text)  # Its digest stays what it was.
     return Session(
         id=record.id,
         title=record.title,
