@@ -10,8 +10,12 @@ SCHEMA_VERSION = 1
 
 
 class Commit(Stored):
+    """A commit that a session lists, with what finds it again once its hash has changed."""
+
     hash: Text
     subject: str | None = None
+    authored_at: Timestamp | None = None
+    patch_id: str | None = Field(default=None, description="A digest of the lines it changes.")
 
 
 def _bare_hash_as_commit(value: Any) -> Any:

@@ -30,6 +30,12 @@ class SourceSettings(_Section):
 
 class PublishSettings(_Section):
     exclude: list[str] = []
+    # Unset means yes in a preview and no in a build, so that an upgrade publishes nothing new.
+    history: StrictBool | None = None
+
+
+class HistorySettings(_Section):
+    max_commits: int = Field(default=5_000, ge=0, le=1_000_000, strict=True)
 
 
 class CaptureSettings(_Section):
@@ -59,6 +65,7 @@ class Settings(_Section):
     repo_url: str | None = Field(default=None, pattern=r"^https?://\S+$")
     sources: SourceSettings = Field(default_factory=SourceSettings)
     publish: PublishSettings = Field(default_factory=PublishSettings)
+    history: HistorySettings = Field(default_factory=HistorySettings)
     capture: CaptureSettings = Field(default_factory=CaptureSettings)
     recall: RecallSettings = Field(default_factory=RecallSettings)
     maintainer: MaintainerSettings = Field(default_factory=MaintainerSettings)

@@ -43,5 +43,13 @@ def touched_path(path: str) -> str:
     return f"paths/{safe_name(path)}/"
 
 
+def commit(commit_id: str) -> str:
+    return f"commits/{commit_id.removeprefix('commit:')}/"
+
+
+def week(year: int, number: int) -> str:
+    return f"weeks/{year:04}-w{number:02}/"
+
+
 def page(list_url: str, number: int) -> str:
     return list_url if number == 1 else f"{list_url}page/{number}/"

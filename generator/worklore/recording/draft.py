@@ -15,7 +15,7 @@ from worklore.model.record import SCHEMA_VERSION, Commit, Record
 from worklore.model.task import strings_in
 from worklore.recording.developer import current_developer
 from worklore.recording.references import References
-from worklore.repo.git.log import commit_facts
+from worklore.repo.git.log import commit_facts, patch_ids
 from worklore.repo.git.questions import current_branch, resolve_commit
 from worklore.repo.root import Root
 from worklore.workspace.formats.front_matter import read_front_matter, with_front_matter
@@ -86,9 +86,12 @@ class Draft:
         for commit in record.commits:
             commit.hash = self._as_hash(commit.hash.strip())
         facts = commit_facts(top, [commit.hash for commit in record.commits])
+        patches = patch_ids(top, [known.hash for known in facts.values()])
         for commit in record.commits:
             if known := facts.get(commit.hash):
                 commit.subject = commit.subject or known.subject
+                commit.authored_at = known.authored_at or None
+                commit.patch_id = patches.get(known.hash)
             else:
                 self.warnings.append(f"git cannot resolve `{commit.hash}` here. Kept as given.")
             commits.setdefault(known.hash if known else commit.hash, commit)

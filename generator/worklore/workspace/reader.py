@@ -21,6 +21,8 @@ from worklore.progress import progress
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan, Stamp
 from worklore.workspace.contents import JOURNAL, Contents, ContentsReader
+from worklore.workspace.history.cited import Cited
+from worklore.workspace.history.history import History
 from worklore.workspace.settings import cautious_settings, read_settings
 from worklore.workspace.source_ids import IdRegistry
 from worklore.workspace.trellis.block_matching import unmigrated_blocks
@@ -137,10 +139,14 @@ class Reader:
         pages = {page.slug: page for page in found[WikiPage]}
         folder = f"{self.root.prefix}wiki/pages/"
         slugs = {p[len(folder) :].removesuffix(".md") for p in scan.files if p.startswith(folder)}
+        sessions.sort(key=lambda session: session.order)
+        history = History(self.root, sessions, settings.history.max_commits)
         return Workspace(
             root=self.root,
             settings=settings,
-            sessions=sorted(sessions, key=lambda session: session.order),
+            sessions=sessions,
+            history=history,
+            cited=Cited(history),
             tasks=tasks,
             spec=spec,
             documents=documents,

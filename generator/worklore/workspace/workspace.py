@@ -6,7 +6,6 @@ from functools import cached_property
 
 from worklore.diagnostics import Diagnostic
 from worklore.model.ids import normal
-from worklore.model.masking import mask
 from worklore.model.run import Run
 from worklore.model.session import Session
 from worklore.model.settings import Settings
@@ -14,8 +13,10 @@ from worklore.model.sources import Document, Item, Note, Source, SpecPage
 from worklore.model.task import FinishSummary, Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
-from worklore.repo.git.log import CommitFacts, commit_facts
 from worklore.repo.root import Root
+from worklore.workspace.history.cited import Cited
+from worklore.workspace.history.history import History
+from worklore.workspace.next_steps import Thread, find_threads
 from worklore.workspace.replacements import replacements
 from worklore.workspace.trellis.finish_summary import finish_summary
 from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
@@ -36,6 +37,8 @@ class Workspace:
     pages: dict[str, WikiPage]
     runs: list[Run]
     diagnostics: list[Diagnostic]
+    history: History
+    cited: Cited
     # A `wiki/log.md` from before Worklore, which the projected log starts with.
     earlier_log: Part | None = None
     # Pages too broken to read. A link to one is not a second error.
@@ -54,10 +57,10 @@ class Workspace:
         return [*self.sources.values(), *self.notes, *self.pages.values()]
 
     def source(self, source_id: str) -> Source | None:
-        """Also finds a journal block by the id it had before its summary was edited."""
+        """Also finds a commit, a tracked file, and a journal block by an earlier id."""
         found = self.sources.get(source_id) or self.sources.get(normal(source_id))
         if found or not source_id.startswith("s-"):
-            return found
+            return found or self.cited.source(source_id)
         candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], [])
         return candidates[0] if len(candidates) == 1 else None
 
@@ -110,45 +113,17 @@ class Workspace:
         return finish_summary(task, self.task_sessions.get(task.id, []))
 
     @cached_property
-    def open_next_steps(self) -> list[Session]:
-        """The sessions whose next steps still stand, newest first.
-
-        A later session on the same task, else on the same branch by the same developer, takes
-        over from an earlier one. Finishing the task, or superseding the record, closes them too.
-        """
-        latest: dict[tuple[str | None, ...], Session] = {}
-        for session in reversed(self.sessions):
-            link = self.task_links.get(session.id)
-            only_decides = session.record.confirmed_items and not session.summary
-            says_nothing = (only_decides or session.is_captured) and not session.next_steps
-            if session.id in self.superseded_by or says_nothing:
-                continue
-            if link is None:
-                latest.setdefault((session.developer, session.record.branch), session)
-            elif link.task.active:
-                latest.setdefault((link.task.id,), session)
-        return [session for session in latest.values() if session.next_steps]
+    def threads(self) -> list[Thread]:
+        """The next steps that nothing has closed, newest first."""
+        return find_threads(self.sessions, self.task_links, self.superseded_by, self.history)
 
     @cached_property
-    def git_facts(self) -> dict[str, CommitFacts]:
-        """Masked, for the commits of sessions that recorded no paths, such as journal blocks."""
-        records = (session.record for session in self.sessions if not session.record.paths)
-        hashes = (commit.hash for record in records for commit in record.commits)
-        return {
-            given: facts._replace(
-                subject=mask(facts.subject),
-                message=mask(facts.message),
-                paths=tuple(map(mask, facts.paths)),
-            )
-            for given, facts in commit_facts(self.root.repository, hashes).items()
-        }
+    def open_next_steps(self) -> list[Session]:
+        return [thread.session for thread in self.threads if not thread.quiet]
 
     def touched_paths(self, source: Source) -> list[str]:
-        """The paths that it names. A session with none has those that its commits changed."""
-        if source.paths or source.id not in self.numbers:
-            return source.paths
-        facts = filter(None, map(self.git_facts.get, source.commits))
-        return sorted({path for commit in facts for path in commit.paths})
+        """By the names that they had then. A session's include those that its commits changed."""
+        return list(self.history.paths(source)) if isinstance(source, Session) else source.paths
 
     @cached_property
     def _blocks_by_heading(self) -> dict[str, list[Session]]:

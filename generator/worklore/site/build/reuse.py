@@ -67,7 +67,12 @@ def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[obje
     whole = site.whole
     yield from (site.host, site.forge, whole.settings, whole.root.prefix, frame.html("", True))
     yield from (frame.html("", False), sorted(handwritten.urls), handwritten.documents)
-    yield from (whole.runs, whole.earlier_log, sorted(whole.broken_slugs), whole.git_facts)
+    yield from (
+        whole.runs,
+        whole.earlier_log,
+        sorted(whole.broken_slugs),
+        whole.history.clone.state,
+    )
     yield from (site.diagnostics, list(site.shared(media_files)))
     for item in whole.items:
         # A migrated record keeps its block's digest whatever is done to the record.

@@ -47,7 +47,7 @@ def commit_subject(site: Site, commit: Commit) -> str | None:
     """As recorded, else as git knows it."""
     if commit.subject:
         return commit.subject
-    facts = site.workspace.git_facts.get(commit.hash)
+    facts = site.workspace.history.original(commit.hash)
     return facts.subject if facts else None
 
 

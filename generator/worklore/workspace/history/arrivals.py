@@ -1,0 +1,121 @@
+"""Finds the commit that brought a session's own text into this branch, together with code.
+
+After a squash, that is all that ties a session to its work in a fresh clone.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from worklore.model.commit import FEWEST_DIGITS, SHARED_BRANCHES, GitCommit
+from worklore.model.session import Session
+from worklore.repo.git.log import read_patches
+from worklore.workspace.history.commits import Clone
+
+_JOURNAL = re.compile(r".*/journal-\d+\.md")
+_HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
+_MERGED_BRANCH = re.compile(
+    r"Merge (?:pull request #\d+ from [^/\s]+/|(?:remote-tracking )?branch ')?([^\s']+)"
+    r"(?!' of )"
+)
+
+
+def merged_branch(commit: GitCommit) -> str | None:
+    """The branch that a merge's subject names as merged, unless everyone works on it."""
+    match = _MERGED_BRANCH.match(commit.subject) if commit.is_merge else None
+    name = match[1].removeprefix("origin/") if match else None
+    return None if name in SHARED_BRANCHES else name
+
+
+class Arrivals:
+    """`commits` are those that may have brought one of `sessions`, newest first."""
+
+    def __init__(
+        self, clone: Clone, commits: Sequence[GitCommit], sessions: Sequence[Session]
+    ) -> None:
+        self._clone, self._commits, self._sessions = clone, commits, sessions
+        self._prefix = clone.root.prefix
+        self._folder = f"{self._prefix}workspace/"
+
+    def of(self, session: Session) -> GitCommit | None:
+        """The commit that first holds the session's text, unless it only moves or imports it."""
+        if session.record.origin is None:
+            found = self._first_with_file.get(session.path.rpartition("/")[2])
+        else:
+            hashes = (commit.hash[:FEWEST_DIGITS].lower() for commit in session.record.commits)
+            found = next(filter(None, map(self._first_with_hash.get, hashes)), None)
+        return found if found and found.parents and not self._moves_sessions(found) else None
+
+    def is_among_its_own(self, session: Session, commit: GitCommit) -> bool:
+        """A squash brings the sessions of one branch. An import brings those of many."""
+        return session.record.branch == self._branches[commit.hash].most_common(1)[0][0]
+
+    def merge_of(self, session: Session, commit: GitCommit) -> GitCommit | None:
+        """The merge of the session's own branch, if that is how `commit` came here."""
+        hash_: str | None = commit.hash
+        while hash_ := self._brought_by.get(hash_ or ""):
+            for merge in self._clone.read([hash_]):
+                name = merged_branch(merge)
+                if name and name == session.record.branch:
+                    return merge if merge.has_code(self._prefix) else None
+        return None
+
+    def _moves_sessions(self, commit: GitCommit) -> bool:
+        return any(
+            change.status in "RD" and change.path.endswith(".md")
+            for change in commit.changes
+            if change.path.startswith(self._folder)
+        )
+
+    def _written(self) -> Iterator[tuple[GitCommit, str]]:
+        """Each file that a commit changes among the developers' folders, newest first."""
+        for commit in self._commits:
+            for change in () if commit.is_merge else commit.changes:
+                if change.path.startswith(self._folder):
+                    yield commit, change.path
+
+    @cached_property
+    def _first_with_file(self) -> dict[str, GitCommit]:
+        return {path.rpartition("/")[2]: commit for commit, path in self._written()}
+
+    @cached_property
+    def _first_with_hash(self) -> dict[str, GitCommit]:
+        commits = {c.hash: c for c, path in self._written() if _JOURNAL.fullmatch(path)}
+        added = self._clone.cache.recall("journal-hashes", commits, self._hashes_added)
+        return {each: c for c in commits.values() for each in added.get(c.hash, ())}
+
+    def _hashes_added(self, hashes: list[str]) -> dict[str, list[str]]:
+        found = {}
+        patches = read_patches(self._clone.root.repository, hashes, [self._folder])
+        for hash_, patch in patches.items():
+            signs: dict[str, set[str]] = {"+": set(), "-": set()}
+            for path in filter(_JOURNAL.fullmatch, patch):
+                for line in patch[path]:
+                    signs[line[0]].update(each[:FEWEST_DIGITS] for each in _HASH.findall(line))
+            found[hash_] = sorted(signs["+"] - signs["-"])
+        return found
+
+    @cached_property
+    def _branches(self) -> dict[str, Counter[str | None]]:
+        branches: dict[str, Counter[str | None]] = defaultdict(Counter)
+        for session in self._sessions:
+            if commit := self.of(session):
+                branches[commit.hash][session.record.branch] += 1
+        return branches
+
+    @cached_property
+    def _brought_by(self) -> dict[str, str | None]:
+        """For each commit, the merge through whose second parent it came."""
+        parents = {node.hash: node.parents for node in self._clone.ancestry}
+        brought: dict[str, str | None] = {}
+        # Each entry is a line of first parents to claim. Older merges must claim theirs first.
+        pending: list[tuple[str, str | None]] = [(self._clone.state.head, None)]
+        while pending:
+            hash_, merge = pending.pop()
+            while hash_ in parents and hash_ not in brought:
+                brought[hash_] = merge
+                first, *others = parents[hash_] or [""]
+                pending += [(other, hash_) for other in others]
+                hash_ = first
+        return brought

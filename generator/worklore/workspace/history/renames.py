@@ -1,0 +1,31 @@
+"""Follows a file from the name that it once had to the one that it has now."""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+
+from worklore.model.commit import GitCommit
+
+
+class Renames:
+    """`commits` are newest first, and a commit's `age` is its place among them."""
+
+    def __init__(self, commits: Sequence[GitCommit], present: Container[str]) -> None:
+        self._present = present
+        self._moves: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for age, commit in enumerate(commits):
+            for _, path, old_path in () if commit.is_merge else commit.changes:
+                if old_path:
+                    self._moves[old_path].append((age, path))
+
+    def current(self, path: str, age: int = 0) -> str:
+        """The present name of the file that was at `path` just after the commit of that age."""
+        seen = set()
+        while path in self._moves:
+            moves = [move for move in self._moves[path] if move not in seen]
+            later = [move for move in moves if move[0] < age]
+            # A branch may go on changing a file that another has renamed already.
+            if not later and (path in self._present or not moves):
+                break
+            age, path = move = later[-1] if later else moves[0]
+            seen.add(move)
+        return path
