@@ -10,6 +10,15 @@ from worklore.wiki.new_page import create_skeleton
 pytest_plugins = ["support.browser"]
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "unprivileged: needs file permissions to apply")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("unprivileged") and (os.name == "nt" or os.geteuid() == 0):
+        pytest.skip("permissions do not apply to this user; .ci/newest runs it as another")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_environment(tmp_path_factory):
     """No test sees the user's git settings or Claude's credentials."""

@@ -1,5 +1,4 @@
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -122,7 +121,7 @@ def test_only_a_checkpoint_starts_a_run(project, monkeypatch):
     assert (done.stderr, json.loads(done.stdout)["created"]) == ("Began: checkpoint\n", True)
 
 
-@pytest.mark.skipif(os.name == "nt" or os.geteuid() == 0, reason="needs permissions to apply")
+@pytest.mark.unprivileged
 def test_a_read_only_folder(project):
     project.root.chmod(0o555)
     assert "permissions" in project.run("record", "--title", "T", status=1).stderr

@@ -238,7 +238,7 @@ def test_where_no_cache_can_be_written_memory_serves(project, obstacle):
     assert titles(project) == ["Found"]
 
 
-@pytest.mark.skipif(sys.platform == "win32" or os.geteuid() == 0, reason="needs file permissions")
+@pytest.mark.unprivileged
 def test_a_read_only_cache_is_not_answered_from_once_it_is_stale(project):
     project.record("s-1", title="One")
     titles(project)
