@@ -4,7 +4,8 @@ from support.project import journal_block
 from worklore import WorkloreError, find_evidence, find_root
 from worklore.checks.quotes import find_quote
 from worklore.markdown.marks import find_marks
-from worklore.recall.search.passages import citation, passages
+from worklore.recall.index.passages import excerpts
+from worklore.recall.search.evidence import citation
 
 POLICY = """---
 title: Policy
@@ -95,12 +96,10 @@ def test_one_source_does_not_crowd_out_another_or_its_successor(project):
 def test_every_passage_makes_a_citation_that_checks(project, text):
     project.write("sources/odd.md", text)
     source = project.read().sources["odd"]
-    cut = list(passages(source.parts))
+    cut = list(excerpts(source.parts))
     assert cut
     for passage in cut:
-        assert passage.text in "\n".join(
-            text.split("\n")[passage.start_line - 1 : passage.end_line]
-        )
+        assert source.parts[passage.number].text.startswith(passage.text, passage.start)
         [(_, mark)] = find_marks(citation("odd", passage.text))
         [reference] = mark.references
         assert find_quote(source, reference.quote)

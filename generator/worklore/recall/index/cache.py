@@ -20,10 +20,13 @@ from worklore.repo.scan import Scan
 
 T = TypeVar("T")
 Warn = Callable[[str], None] | None
+Later = Callable[[], object] | None
 
 FILE_NAME = "recall.sqlite"
 # Another process may be building the cache of a very large workspace.
 _PATIENCE_SECONDS = 300
+# About as many files as can be indexed in half a second.
+_QUICK_FILES = 300
 _DAMAGE = (sqlite3.DatabaseError, json.JSONDecodeError, UnicodeDecodeError, LookupError)
 _UNWRITABLE = {
     sqlite3.SQLITE_READONLY,
@@ -35,16 +38,31 @@ _UNWRITABLE = {
 }
 
 
-def ask(root: Root, question: Callable[[sqlite3.Connection], T], warn: Warn = None) -> T:
-    """Puts `question` to a cache that matches the files as they are now."""
+class ColdCacheError(WorkloreError):
+    """A caller that would not wait found no cache to answer from."""
+
+
+def ask(
+    root: Root,
+    question: Callable[[sqlite3.Connection], T],
+    warn: Warn = None,
+    refresh_later: Later = None,
+) -> T:
+    """Puts `question` to a cache that matches the files as they are now.
+
+    A caller that cannot wait gives `refresh_later`, which is called in place of a long refresh.
+    The answer then comes from the cache as it is, or else ColdCacheError is raised.
+    """
     file = root.cache / FILE_NAME
+    patience = 0.1 if refresh_later else _PATIENCE_SECONDS
     for _ in range(2 if root.path.is_dir() and root.holds(file) else 0):
         try:
             root.make_cache()
-            db = sqlite3.connect(file, timeout=_PATIENCE_SECONDS, isolation_level=None)
+            db = sqlite3.connect(file, timeout=patience, isolation_level=None)
             with closing(db):
                 # With the inode in it, a cache that was copied or committed is never trusted.
-                return _answer(db, root, f"{_code_version()} {file.stat().st_ino}", question, warn)
+                version = f"{_code_version()} {file.stat().st_ino}"
+                return _answer(db, root, version, question, warn, refresh_later)
         except OSError:
             break
         except _DAMAGE as error:
@@ -54,7 +72,7 @@ def ask(root: Root, question: Callable[[sqlite3.Connection], T], warn: Warn = No
                 file.unlink()
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as db:
         _require_fts5(db)
-        return _answer(db, root, "memory", question, warn)
+        return _answer(db, root, "memory", question, warn, refresh_later)
 
 
 def read_state(db: sqlite3.Connection) -> dict[str, Any]:
@@ -78,25 +96,21 @@ def _answer(
     version: str,
     question: Callable[[sqlite3.Connection], T],
     warn: Warn,
+    refresh_later: Later,
 ) -> T:
     db.row_factory = sqlite3.Row
     # Large pages make the substring scan quicker. This takes effect only in a new file.
     db.execute("PRAGMA page_size = 16384")
     db.execute("BEGIN")
     state = read_state(db)
-    if not _is_current(root, state, version):
-        from worklore.recall.index.refresh import refresh
-
-        db.execute("COMMIT")
-        db.execute("PRAGMA cache_size = -32000")
-        db.execute("BEGIN IMMEDIATE")
-        # Another process may have done the work while this one waited for the lock.
-        latest = read_state(db)
-        if latest == state or not _is_current(root, latest, version):
-            refresh(db, root, version)
-        db.execute("COMMIT")
-        db.execute("BEGIN")
-        state = read_state(db)
+    scan = _scan_for(root, state, version)
+    if not _is_current(root, state, scan):
+        if refresh_later and len((scan or Scan(root)).files) > _QUICK_FILES:
+            refresh_later()
+            if not scan:
+                raise ColdCacheError("The workspace is still being indexed. Ask again shortly.")
+        else:
+            state = _refreshed(db, root, version, state)
     answer = question(db)
     if warn and state["errors"]:
         warn(f"warning: {error_notice(state['errors'])}")
@@ -110,12 +124,30 @@ def error_notice(count: int) -> str:
     )
 
 
-def _is_current(root: Root, state: dict[str, Any], version: str) -> bool:
-    if state.get("version") != version or not state["fingerprint"]:
-        return False
-    return bool(
-        state["fingerprint"] == fingerprint(root, Scan(root, state["include"]), state["linked"])
-    )
+def _refreshed(
+    db: sqlite3.Connection, root: Root, version: str, stale: dict[str, Any]
+) -> dict[str, Any]:
+    from worklore.recall.index.refresh import refresh
+
+    db.execute("COMMIT")
+    db.execute("PRAGMA cache_size = -32000")
+    db.execute("BEGIN IMMEDIATE")
+    # Another process may have done the work while this one waited for the lock.
+    latest = read_state(db)
+    if latest == stale or not _is_current(root, latest, _scan_for(root, latest, version)):
+        refresh(db, root, version)
+    db.execute("COMMIT")
+    db.execute("BEGIN")
+    return read_state(db)
+
+
+def _scan_for(root: Root, state: dict[str, Any], version: str) -> Scan | None:
+    """The files to compare the cache with, or None if it is empty or other code wrote it."""
+    return Scan(root, state["include"]) if state.get("version") == version else None
+
+
+def _is_current(root: Root, state: dict[str, Any], scan: Scan | None) -> bool:
+    return scan is not None and state["fingerprint"] == fingerprint(root, scan, state["linked"])
 
 
 def _code_version() -> str:

@@ -10,7 +10,6 @@ from worklore.model.wiki_page import SKELETON_TEXTS, WikiPage
 from worklore.recall.filters import plain_issue, plain_path
 from worklore.workspace.trellis.task_names import folder_name_in
 
-TAGS = ("task", "decides", "pathless-commit", "alias", "active", "commit", "path", "issue")
 _OPENING_CHARS = 10_000
 _LARGEST_INTEGER = 2**63 - 1
 _COLUMNS = (
@@ -53,7 +52,7 @@ def _opening(page: WikiPage) -> str:
 
 
 def tags(item: Item) -> Iterator[tuple[str, str]]:
-    """The values that filters look for, each under one of TAGS."""
+    """The values that filters look for, each under a name."""
     for name, value in item.tags:
         yield name, folder_name_in(value) if name == "task" else value
     yield from (("commit", hash_.lower()) for hash_ in item.commits)

@@ -13,7 +13,8 @@ from worklore.recall.index import item_columns
 from worklore.recall.index.cache import fingerprint, read_state
 from worklore.recall.index.error_count import count_errors
 from worklore.recall.index.outlines import OutlineReader, Outlines
-from worklore.recall.index.words import WORDS_TABLE, folded_text, word_columns
+from worklore.recall.index.passage_rows import delete_passages, insert_passages
+from worklore.recall.index.words import PASSAGE_WORDS_TABLE, WORDS_TABLE, folded_text, word_columns
 from worklore.repo.root import Root
 from worklore.workspace.reader import collector_paused
 from worklore.workspace.workspace import Workspace
@@ -64,6 +65,7 @@ def _create_tables(db: sqlite3.Connection) -> None:
     for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
         db.execute(statement)
     db.execute(WORDS_TABLE)
+    db.execute(PASSAGE_WORDS_TABLE)
 
 
 def _write_items(
@@ -112,10 +114,12 @@ def _insert(db: sqlite3.Connection, item: Item, row_id: str) -> int:
         "INSERT INTO words (rowid, title, lead, body) VALUES (?, ?, ?, ?)",
         (key, *word_columns(row_id, item.title, parts)),
     )
+    insert_passages(db, key, item.title, parts)
     return key
 
 
 def _delete(db: sqlite3.Connection, key: int) -> None:
+    delete_passages(db, key)
     query = "SELECT id, title, parts FROM items JOIN details USING (key) WHERE key = ?"
     row_id, title, parts = db.execute(query, (key,)).fetchone()
     # `words` keeps no text, so it must be told which words to forget.
@@ -123,10 +127,7 @@ def _delete(db: sqlite3.Connection, key: int) -> None:
         "INSERT INTO words (words, rowid, title, lead, body) VALUES ('delete', ?, ?, ?, ?)",
         (key, *word_columns(row_id, title, json.loads(parts))),
     )
-    db.executemany(
-        "DELETE FROM tags WHERE name = ? AND key = ?", [(t, key) for t in item_columns.TAGS]
-    )
-    for table in ("items", "details", "relations", "folded"):
+    for table in ("items", "details", "tags", "relations", "folded"):
         db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
 
 

@@ -12,6 +12,7 @@ CREATE TABLE items (
 CREATE INDEX items_in_order ON items (kind, time, position, id);
 CREATE TABLE details (key INTEGER PRIMARY KEY, fields TEXT, spans TEXT, parts TEXT);
 CREATE TABLE tags (key INTEGER, name TEXT, value TEXT, PRIMARY KEY (name, key, value)) WITHOUT ROWID;
+CREATE INDEX tags_by_item ON tags (key);
 
 -- What other files can change about an item.
 CREATE TABLE relations (
@@ -19,5 +20,9 @@ CREATE TABLE relations (
     is_open INTEGER
 );
 
--- Scanned for substrings. The table that ranks, `words`, is defined in words.py.
+-- Scanned for substrings. The tables that rank are defined in words.py.
 CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB);
+
+-- `digest` is that of the passage's prose, under which its vector is kept. `spans` are its excerpts.
+CREATE TABLE passages (key INTEGER PRIMARY KEY, digest INTEGER, spans TEXT);
+CREATE INDEX passages_by_digest ON passages (digest);

@@ -6,10 +6,9 @@ from typing import Any
 
 from worklore.model.folding import CJK_RUN, fold
 
-WORDS_TABLE = (
-    "CREATE VIRTUAL TABLE words USING fts5"
-    " (title, lead, body, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"
-)
+_OPTIONS = "content = '', tokenize = 'porter unicode61 remove_diacritics 2'"
+WORDS_TABLE = f"CREATE VIRTUAL TABLE words USING fts5 (title, lead, body, {_OPTIONS})"
+PASSAGE_WORDS_TABLE = f"CREATE VIRTUAL TABLE passage_words USING fts5 (text, {_OPTIONS})"
 # A word of its own, so that two characters with punctuation between them are not neighbours.
 _RUN_END = "ǂ"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
@@ -10,9 +11,9 @@ from typing import Any, NamedTuple
 
 from worklore.model.text import Part
 from worklore.recall.index.cache import Warn, ask
+from worklore.recall.index.passages import Excerpt, excerpts
 from worklore.recall.index.words import WORDS_TABLE, fold_line, spaced
 from worklore.recall.reading import find_source
-from worklore.recall.search.passages import Passage, citation, passages
 from worklore.recall.search.query import Query, Term, parse_query
 from worklore.recall.search.ranking import (
     Matches,
@@ -32,8 +33,13 @@ class _Candidate(NamedTuple):
     """`prior` is how well its source matches as a whole."""
 
     source: sqlite3.Row
-    passage: Passage
+    part: Part
+    passage: Excerpt
     prior: float
+
+    @property
+    def is_label(self) -> bool:
+        return self.part.role in ("title", "fact") or self.passage.is_heading
 
 
 def find_evidence(
@@ -51,9 +57,10 @@ def find_evidence(
         within = {find_source(db, root, source_id)["key"] for source_id in sources}
         count = limit and max(limit, _SOURCES_READ)
         candidates = [
-            _Candidate(source, passage, math.sqrt(score))
+            _Candidate(source, parts[passage.number], passage, math.sqrt(score))
             for source, score in _best_sources(db, scorer, _enough(parsed), within, count)
-            for passage in passages(Part(*part) for part in json.loads(source["parts"]))
+            for parts in [[Part(*part) for part in json.loads(source["parts"])]]
+            for passage in excerpts(parts)
         ]
         ranked = _varied(_relevant(candidates, parsed, scorer))
         successors = read_successors(db)
@@ -71,6 +78,11 @@ def evidence_text(found: list[dict[str, Any]]) -> str:
         stale = "".join(f"  (superseded by {newer})" for newer in each["superseded_by"])
         entries.append(f"{each['source_id']}  {each['path']}:{lines}{stale}\n{each['text']}")
     return "\n\n".join(entries)
+
+
+def citation(source_id: str, text: str) -> str:
+    quote = re.sub(r'(["\\])', r"\\\1", " ".join(text.split()))
+    return f'[src: {source_id} "{quote}"]'
 
 
 def _enough(query: Query) -> float:
@@ -103,15 +115,15 @@ def _relevant(candidates: list[_Candidate], query: Query, scorer: Scorer) -> lis
     together = scorer.scores({term: around[term] | own[term] for term in own})
     ranks, enough = [], _enough(query)
     for key, alone in scorer.scores(own).items():
-        passage, coverage = candidates[key].passage, together[key].coverage
+        passage, coverage = candidates[key], together[key].coverage
         if key in verbatim or (coverage > enough and not (query.is_lookup and alone.coverage < 1)):
             worth = (alone.relevance + together[key].relevance) * (alone.coverage + coverage)
             worth *= candidates[key].prior * (2 if key in verbatim else 1)
             ranks.append((-round(worth * (_LABEL_WEIGHT if passage.is_label else 1), 6), key))
     ranked = [candidates[key] for _, key in sorted(ranks)]
     # A label is evidence only where its source has nothing better.
-    with_prose = {each.source["id"] for each in ranked if not each.passage.is_label}
-    return [e for e in ranked if not (e.passage.is_label and e.source["id"] in with_prose)]
+    with_prose = {each.source["id"] for each in ranked if not each.is_label}
+    return [e for e in ranked if not (e.is_label and e.source["id"] in with_prose)]
 
 
 def _match(texts: list[str], query: Query, scorer: Scorer) -> tuple[dict[Term, Matches], set[int]]:
@@ -142,12 +154,12 @@ def _varied(ranked: list[_Candidate]) -> list[_Candidate]:
 
 
 def _evidence(candidate: _Candidate, successors: dict[str, list[str]]) -> dict[str, Any]:
-    source, passage, _ = candidate
+    source, part, passage, _ = candidate
     return {
         "source_id": source["id"],
-        "path": passage.part.path,
-        "start_line": passage.start_line,
-        "end_line": passage.end_line,
+        "path": part.path,
+        "start_line": part.line_at(passage.start),
+        "end_line": part.line_at(passage.start + len(passage.text)),
         "text": passage.text,
         "citation": citation(source["id"], passage.text),
         "title": source["title"],
