@@ -1,88 +1,164 @@
-"""Finds quoted words in a source, white space aside."""
+"""Finds quoted words in a source as its reader sees it, or says what the source has instead."""
 
 import re
-from bisect import bisect
-from itertools import accumulate, islice
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from worklore.checks.quote_edges import is_csv_row, left_out
+from worklore.markdown.reading import GONE, MarkdownReading, Reading
+from worklore.model.folding import UNSPACED, Squeezed, squeeze, unify
+from worklore.model.limits import MAX_QUOTE_TRIES
 from worklore.model.sources import Source
-from worklore.model.text import Part
+from worklore.model.text import Part, shorten
 
-_CHUNK = 256
-_VISIBLE = re.compile(r"\S")
-# A source that now says "130 days" or "2.5 days" no longer says "30 days" or "5 days".
-_INSIDE_NUMBER = re.compile(r"(?<=\d)(?:\d|\.\d|,\d{3}(?!\d))|(?<=\d\.)\d|(?<=\d,)\d{3}(?!\d)")
-_NUMBER = re.compile(r"\d*+")
+# White space does not count, except where it tells "now here" from "nowhere", or "1 5" from "15".
+_WORD_OR_NUMBER = re.compile(rf"(?:(?<![0-9A-Za-z])-)?\d+(?:\.\d+|,\d{{3}})*|[^\W\d_{UNSPACED}]+")
+_SENTENCE_END = re.compile(
+    r"""[.!?]["'”’)]*+[ \n]++(?![a-z\d])|[。！？]|\n[ \t]*+\n|\n(?=[ \t]*+(?:[-*+•]|\d+[.)])\s)"""
+)
+_ROW_END = re.compile("\n")
+_LINK_AS_COMMENT = re.compile(r"[ \t]*\[[^\]\n]*\]:[ \t]*(?:#|<>)[ \t]")
+_WITHDRAWN = {"struck": "struck through", "comment": "in a comment"}
+_CONTEXT_CHARS = 300
+_LONGEST_SENTENCE = 2_000
+
+Span = tuple[int, int]
 
 
 class Passage(NamedTuple):
-    """`part.text[start:end]` is the quote as the source has it."""
+    """A quote that was found. `part.text[start:end]` is how the source writes it.
+
+    The rest is as a reader sees it: the quote's `words`, some text on either side, and the whole
+    `sentence` or table row.
+    """
 
     part: Part
     start: int
     end: int
+    before: str
+    words: str
+    after: str
+    sentence: str
 
     @property
     def line(self) -> int:
         return self.part.line_at(self.start)
 
 
-class _Squeezed:
-    """A part's text without its white space, and the way back to offsets in the part."""
-
-    def __init__(self, part: Part) -> None:
-        starts = range(0, len(part.text), _CHUNK)
-        chunks = ["".join(part.text[start : start + _CHUNK].split()) for start in starts]
-        self._part, self._text = part, "".join(chunks)
-        self._before = [0, *accumulate(map(len, chunks))]
-
-    def find(self, words: str) -> Passage | None:
-        text, at = self._part.text, self._text.find(words)
-        while at >= 0:
-            start, end = self._offset(at), self._offset(at + len(words) - 1) + 1
-            if not _INSIDE_NUMBER.match(text, start) and not _INSIDE_NUMBER.match(text, end):
-                return Passage(self._part, start, end)
-            # No later digit of the same number can start the quote either.
-            digits = _NUMBER.match(text, start)
-            at = self._text.find(words, at + max(1, len(digits[0]) if digits else 0))
-        return None
-
-    def _offset(self, at: int) -> int:
-        chunk = bisect(self._before, at) - 1
-        visible = _VISIBLE.finditer(self._part.text, chunk * _CHUNK)
-        return next(islice(visible, at - self._before[chunk], None)).start()
-
-
 class _Searched:
+    """One part of a source, made ready for search when first asked."""
+
+    def __init__(self, part: Part, is_markdown: bool) -> None:
+        self._part, self._is_markdown = part, is_markdown
+
+    @cached_property
+    def reading(self) -> Reading:
+        return (MarkdownReading if self._is_markdown else Reading)(self._part.text)
+
+    @cached_property
+    def shown(self) -> Squeezed:
+        return Squeezed(self.reading.text)
+
+    def occurrences(self, quote: str) -> Iterator[Passage | str]:
+        """Each is a passage, or a sentence that says why these words there are no quote."""
+        reading = self.reading
+        for span in _spans(self.shown, quote):
+            yield self._vetted(reading, span, reading.written_span(*span))
+        if self._is_markdown:
+            for start, end in _spans(self._written, quote):
+                yield self._with_markdown(start, end)
+
+    @cached_property
+    def _written(self) -> Squeezed:
+        return Squeezed(self._part.text)
+
+    def _with_markdown(self, start: int, end: int) -> Passage | str:
+        reading, text = self.reading, self._part.text
+        span = reading.span_of_written(start, end)
+        if span is None and _LINK_AS_COMMENT.match(text, text.rfind("\n", 0, start) + 1):
+            return "It has these words only in a comment."
+        for first, last, how in reading.withdrawn:
+            # A quote that holds the opening `~~` or `<!--` hides nothing from its reader.
+            if span and first <= span[0] < last and (first < span[0] or text[start] not in "~<"):
+                return f"It has these words only {_WITHDRAWN[how]}."
+        if span and squeeze(reading.text[slice(*span)]):
+            return self._vetted(reading, span, (start, end))
+        return self._vetted(Reading(text), (start, end), (start, end))
+
+    def _vetted(self, reading: Reading, span: Span, written: Span) -> Passage | str:
+        start, end = span
+        words = reading.text[start:end].replace(GONE, "").strip()
+        lead, tail = left_out(reading, start, end)
+        if lead or tail:
+            return f'It has "{shorten(lead + shorten(words, 80) + tail, 160)}".'
+        before, after = reading.before(start, _CONTEXT_CHARS), reading.after(end, _CONTEXT_CHARS)
+        return Passage(self._part, *written, before, words, after, _sentence(reading, start, end))
+
+
+def _spans(text: Squeezed, quote: str) -> Iterator[Span]:
+    wanted, words = squeeze(quote), _WORD_OR_NUMBER.findall(unify(quote))
+    for at in islice(text.places(wanted), MAX_QUOTE_TRIES):
+        start, end = text.original_span(at, at + len(wanted))
+        if _WORD_OR_NUMBER.findall(unify(text.original[start:end])) == words:
+            yield start, end
+
+
+def _sentence(reading: Reading, start: int, end: int) -> str:
+    ends = _ROW_END if is_csv_row(reading.text, start) else _SENTENCE_END
+    # The quote's first letter tells whether a full stop before it ends a sentence.
+    before = reading.before(start + 1, _LONGEST_SENTENCE)
+    rest = reading.after(end - 1, _LONGEST_SENTENCE)
+    opening, closing = ends.split(before)[-1][:-1], ends.search(rest)
+    whole = opening + reading.text[start : end - 1] + (rest[: closing.end()] if closing else rest)
+    return whole.replace(GONE, "").strip()
+
+
+class _Quotable:
     """A source's text, and what has been looked for in it. A preview asks again after each edit."""
 
     def __init__(self, source: Source) -> None:
-        self._parts = (*source.parts, *source.files)
-        self._squeezed: dict[int, _Squeezed] = {}
-        self._found: dict[str, Passage | None] = {}
+        self._parts = [_Searched(part, source.has_markdown_in(part)) for part in source.parts]
+        self._files = [_Searched(file, source.has_markdown_in(file)) for file in source.files]
+        self._found: dict[str, Passage | str] = {}
 
-    def find(self, words: str) -> Passage | None:
-        if words not in self._found:
-            passages = (self._part(index).find(words) for index in range(len(self._parts)))
-            self._found[words] = next(filter(None, passages), None)
-        return self._found[words]
-
-    def _part(self, index: int) -> _Squeezed:
-        if index not in self._squeezed:
-            self._squeezed[index] = _Squeezed(self._parts[index])
-        return self._squeezed[index]
+    def find(self, quote: str) -> Passage | str:
+        if quote not in self._found:
+            # A file repeats its parts, with escapes that would hide what was refused there.
+            self._found[quote] = _first(self._parts, quote) or _first(self._files, quote)
+        return self._found[quote]
 
 
-_searched: WeakKeyDictionary[Source, _Searched] = WeakKeyDictionary()
+def _first(parts: list[_Searched], quote: str) -> Passage | str:
+    """The first passage, else the first refusal, else nothing."""
+    refusal = ""
+    # A citation may escape the quotation marks in it, and must escape `|` in a table.
+    for spelling in dict.fromkeys((quote, re.sub(r'\\(["|\\])', r"\1", quote))):
+        for part in parts if squeeze(spelling) else ():
+            for found in part.occurrences(spelling):
+                if isinstance(found, Passage):
+                    return found
+                refusal = refusal or found
+    return refusal
+
+
+_quotable: WeakKeyDictionary[Source, _Quotable] = WeakKeyDictionary()
+
+
+def _look_up(source: Source, quote: str) -> Passage | str:
+    if source not in _quotable:
+        _quotable[source] = _Quotable(source)
+    return _quotable[source].find(quote)
 
 
 def find_quote(source: Source, quote: str) -> Passage | None:
-    if source not in _searched:
-        _searched[source] = _Searched(source)
-    # A citation may escape the quotation marks in it, and must escape `|` in a table.
-    for spelling in dict.fromkeys((quote, re.sub(r'\\(["|\\])', r"\1", quote))):
-        words = "".join(spelling.split())
-        if passage := words and _searched[source].find(words):
-            return passage
-    return None
+    found = _look_up(source, quote)
+    return found if isinstance(found, Passage) else None
+
+
+def why_not_found(source: Source, quote: str) -> str:
+    """A sentence on what the source has instead. Empty if it does not have these words at all."""
+    found = _look_up(source, quote)
+    return "" if isinstance(found, Passage) else found

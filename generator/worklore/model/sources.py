@@ -107,6 +107,13 @@ class Item:
         """Further names and values that recall can select it by."""
         return []
 
+    def has_markdown_in(self, part: Part) -> bool:
+        """A title, a path or a config key is shown as typed. A journal's status line is not."""
+        if part.role == "file":
+            return self.is_markdown and not part.path.endswith(".json")
+        as_typed = part.role in ("title", "commit") or (part.role == "fact" and part.encoded)
+        return self.is_markdown and not as_typed
+
     def anchor_of(self, path: str) -> str:
         """Where one of its files starts, on a page that shows several."""
         return ""

@@ -1,22 +1,37 @@
 """What a workspace knows now that it did not know before, and the reverse."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
+from worklore.checks.quotes import find_quote
 from worklore.checks.review import ReviewedClaim, review_wiki
+from worklore.model.folding import squeeze
 from worklore.model.session import Session
 from worklore.workspace.workspace import Workspace
 
 
+class Reworded(NamedTuple):
+    """A claim, and the sentence that its quote now stands in."""
+
+    claim: ReviewedClaim
+    source_id: str
+    sentence: str
+
+
 class KnowledgeDiff(NamedTuple):
-    """`unverified` claims quote nothing from a source that changed, so only a reader can tell."""
+    """How the sessions and claims of two states of a workspace differ.
+
+    Only a reader can judge the last two. `unverified` claims quote nothing from a source that
+    changed. `reworded` ones keep their quote, in a sentence that now reads differently.
+    """
 
     sessions: list[Session]
     added: list[ReviewedClaim]
     dropped: list[ReviewedClaim]
     stale: list[ReviewedClaim]
     unverified: list[ReviewedClaim]
+    reworded: list[Reworded]
 
 
 def knowledge_diff(before: Workspace, after: Workspace) -> KnowledgeDiff:
@@ -24,13 +39,16 @@ def knowledge_diff(before: Workspace, after: Workspace) -> KnowledgeDiff:
     was = [claim for claim in review_wiki(before) if claim.page.slug not in after.broken_slugs]
     kept, dropped, added = _pair(was, review_wiki(after), lambda c: (c.page.slug, c.text))
     moved, dropped, added = _pair(dropped, added, lambda claim: claim.text)
-    stale, unverified = [], []
+    stale, unverified, reworded = [], [], []
     for old, new in kept + moved:
         if _flaws(new) - _flaws(old):
             stale.append(new)
+        elif sentences := list(_reworded(new, before)):
+            reworded += sentences
         elif _rests_on_changed_source(new, before):
             unverified.append(new)
-    return KnowledgeDiff(_added_sessions(before, after), added, dropped, stale, unverified)
+    sessions = _added_sessions(before, after)
+    return KnowledgeDiff(sessions, added, dropped, stale, unverified, reworded)
 
 
 def _pair(
@@ -51,6 +69,15 @@ def _pair(
 
 def _flaws(claim: ReviewedClaim) -> set[Hashable]:
     return {(support.reference, support.flaw) for support in claim.supports if support.flaw}
+
+
+def _reworded(claim: ReviewedClaim, before: Workspace) -> Iterator[Reworded]:
+    for support in claim.supports:
+        source_id, quote = support.reference
+        old, now = before.source(source_id), support.passage
+        was = find_quote(old, quote) if old and quote and now else None
+        if was and now and squeeze(was.sentence) != squeeze(now.sentence):
+            yield Reworded(claim, source_id, now.sentence)
 
 
 def _rests_on_changed_source(claim: ReviewedClaim, before: Workspace) -> bool:

@@ -22,13 +22,7 @@ def words(markdown: str) -> str:
 
 
 def part_words(item: Item, part: Part) -> str:
-    is_markdown = part.role not in ("title", "commit") and item.is_markdown
-    # A path or a config key is shown as typed; a journal's status line is Markdown.
-    return (
-        words(part.text)
-        if is_markdown and not (part.role == "fact" and part.encoded)
-        else part.text
-    )
+    return words(part.text) if item.has_markdown_in(part) else part.text
 
 
 def describe(item: Item) -> str:
