@@ -38,7 +38,7 @@ def _entry(session: dict[str, Any]) -> str:
     facts = [session["id"], session["date"] or "undated", session["developer"]]
     facts += [shorten(session["title"], 160)]
     facts += [f"[{session['branch']}]"] if session["branch"] else []
-    facts += ["(captured)"] if session["captured"] else []
+    facts += ["(captured)"] if "captured" in session else []
     facts += [f"(superseded by {newer})" for newer in session["superseded_by"]]
     summary = f"\n    {shorten(session['summary'], 160)}" if session["summary"] else ""
     return "  ".join(facts) + summary

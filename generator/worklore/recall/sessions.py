@@ -45,7 +45,7 @@ def listing(row: sqlite3.Row) -> dict[str, Any]:
         "commits": fields["commits"],
         "task": own_task or row["task_name"],
         "task_id": row["task_id"],
-        "captured": fields["captured"],
+        **({"captured": fields["captured"]} if fields["captured"] else {}),
         "superseded_by": json.loads(row["successors"] or "[]"),
         "path": row["path"],
         "url": row["url"],
