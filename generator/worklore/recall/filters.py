@@ -67,9 +67,10 @@ def task_id(db: sqlite3.Connection, name: str) -> str | None:
 
 def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterator[tuple[Any, ...]]:
     if filters.developer:
-        name = normal(filters.developer)
-        exact = db.execute("SELECT 1 FROM items WHERE developer = ?", (name,)).fetchone()
-        yield f"developer = ? {'' if exact else 'COLLATE NOCASE'}", name
+        name = normal(filters.developer).casefold()
+        known = db.execute("SELECT DISTINCT developer FROM items WHERE developer IS NOT NULL")
+        spellings = [each for (each,) in known if each.casefold() == name]
+        yield "developer IN (SELECT value FROM json_each(?))", json.dumps(spellings)
     if filters.task:
         # A record may name a task whose folder is on another branch.
         named = _TAGGED.format("task", "value IN (?, 'task-' || ?)")

@@ -12,6 +12,8 @@ _REMOTE = re.compile(
     r"(?:(?P<scheme>https?|ssh|git)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)"
     r"(?:(?(scheme)(?P<port>:\d+)?/|:/?))(?P<path>[\w.~/-]+?)(?:\.git)?/*"
 )
+# The forges' hosts for SSH on port 443, and the usual alias for a second account.
+_SSH_NAME = re.compile(r"^(?:(?:alt)?ssh\.)?(git(?:hub|lab)\.com)(?:[-_][\w-]+)?$")
 _ISSUE = re.compile(r"(?P<sign>[#!]?)(?P<number>\d{1,9})")
 
 
@@ -35,6 +37,10 @@ class Forge(NamedTuple):
         url = f"{self.base}blob/HEAD/{quote(path, errors='replace')}"
         return f"{url}#{quote(fragment)}" if fragment else url
 
+    def line(self, path: str, line: int) -> str:
+        """Without `plain`, both forges would render Markdown, and show no lines."""
+        return f"{self.file(path)}?plain=1#L{line}"
+
 
 def find_forge(root: Root, *configured: str | None) -> Forge | None:
     """From the first URL configured, else the remote `origin`. Credentials in it are dropped."""
@@ -44,5 +50,6 @@ def find_forge(root: Root, *configured: str | None) -> Forge | None:
         return None
     is_web = match["scheme"] in ("http", "https")
     scheme, port = (match["scheme"], match["port"] or "") if is_web else ("https", "")
-    routes = "-/" if "gitlab" in match["host"].lower() else ""
-    return Forge(f"{scheme}://{match['host']}{port}/{match['path']}/{routes}")
+    host = match["host"] if is_web else _SSH_NAME.sub(r"\1", match["host"])
+    routes = "-/" if "gitlab" in host.lower() else ""
+    return Forge(f"{scheme}://{host}{port}/{match['path']}/{routes}")

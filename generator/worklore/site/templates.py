@@ -14,6 +14,7 @@ from worklore.model.ids import safe_name
 from worklore.model.settings import Language
 from worklore.model.text import shorten
 from worklore.site.quick_jinja import QuickEnvironment
+from worklore.site.translation import Messages, Vocabulary, read_locale
 
 # Stands for the way up to the site's root, so that one piece of HTML suits pages at any depth.
 ROOT = "\0"
@@ -25,10 +26,8 @@ class Templates:
     """Every template has `t`, `count`, `urls`, `root`, and the macros of parts.html as `p`."""
 
     def __init__(self, language: Language) -> None:
-        self._translations: dict[str, str] = {}
-        if language != "en":
-            locale = files("worklore_theme") / "locales" / f"{language}.json"
-            self._translations = json.loads(locale.read_text("utf-8"))
+        self._translations: dict[str, str] = read_locale(language)
+        self.vocabulary = Vocabulary(language)
         self._environment = QuickEnvironment(
             loader=jinja2.FunctionLoader(self._source),
             autoescape=True,
@@ -40,7 +39,12 @@ class Templates:
         )
         self._globals: dict[str, Any] = {"t": self.translate, "count": self.count, "urls": urls}
         self._environment.globals = self._globals
-        self._environment.filters.update(shorten=shorten, safe_name=safe_name)
+        self._environment.filters.update(
+            shorten=shorten,
+            safe_name=safe_name,
+            named=self.vocabulary.name,
+            translated=Messages(language).translate,
+        )
         self._globals["p"] = self._environment.get_template("parts.html").module
         self._template = cache(self._environment.get_template)
 

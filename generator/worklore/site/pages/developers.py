@@ -40,6 +40,17 @@ def routes(site: Site) -> Iterator[Route]:
         )
         for journal in own:
             yield journal.url, partial(_journal_page, site, journal, len(own))
+        for spelling in sorted(
+            {each.record.developer for each in site.by_developer[name]} - {name}
+        ):
+            signpost = partial(_signpost, site, spelling, name)
+            yield urls.developer(spelling), signpost
+            yield from ((urls.journal(spelling, journal.number), signpost) for journal in own)
+
+
+def _signpost(site: Site, spelling: str, name: str) -> Page:
+    """Keeps the links to another spelling of a developer's name alive."""
+    return Page(spelling, site.render("respelled.html", spelling=spelling, name=name))
 
 
 def _journal_page(site: Site, journal: Journal, count: int) -> Page:

@@ -18,7 +18,8 @@ MAX_PATHS = 150
 
 
 def routes(site: Site) -> Iterator[Route]:
-    sessions = site.workspace.sessions[::-1]
+    # A session's day is its author's, so across time zones the order of moments mixes days.
+    sessions = sorted(site.workspace.sessions, key=lambda session: session.date or "")[::-1]
     yield from paged("sessions/", sessions, partial(_timeline, site), newest_first=True)
     for session in site.workspace.sessions:
         yield session.url, partial(session_page, site, session)

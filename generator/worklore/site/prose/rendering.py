@@ -100,6 +100,8 @@ class Prose:
         return self._citation(mark) if isinstance(mark, Citation) else self._wikilink(mark)
 
     def prose(self, fragment: str) -> str:
+        if "markdown-alert" in fragment:
+            fragment = self._site.templates.vocabulary.with_alert_titles(fragment)
         return self._site.mentions.link(fragment, self._linked_terms, self._term, self._issue)
 
     def footnote_prefix(self) -> str:
