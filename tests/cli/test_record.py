@@ -99,7 +99,7 @@ def test_a_content_file_wins_over_standard_input(project):
     ("flags", "status", "said"),
     [
         ("", 2, "--title"),
-        ("--title T --decision Go", 2, "go together"),
+        ("--title T --decision-source s-1", 2, "needs a --decision"),
         ("--title T --commit a1b2c3d --commit-subject fffffff=x", 2, "a hash in --commit"),
         ("--from-json - --stdin", 2, "under `body`"),
         ("--from-json -", 1, "<stdin>:2: error[bad-front-matter] JSON allows no trailing comma"),

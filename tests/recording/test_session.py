@@ -96,7 +96,6 @@ def test_secrets_are_masked_before_writing(repo):
         ({"origin": {}}, "only for `worklore migrate`"),
         ({"body": "x" * 20_000_001}, "over the limit of 20 MB"),
         ({"supersedes": ["s-2"]}, "no session here has that id"),
-        ({"confirmed_items": [{"text": "Go", "source_ids": []}]}, "is empty"),
         ({"confirmed_items": [{"text": "Go", "source_ids": ["s-1", "x"]}]}, "No source has the id"),
         ({"confirmed_items": [{"text": "Go", "source_ids": ["glossary"]}]}, "never evidence"),
         ({"confirmed_items": [{"text": "Go", "source_ids": ["../s-1"]}]}, "No source has the id"),

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from worklore.cli.repeats import refuse_repeats
 from worklore.diagnostics import WorkloreError, explain_os_error
 from worklore.model.control_characters import harmless
 from worklore.repo.root import Root, find_root
@@ -51,9 +52,10 @@ root_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
 
-def current_root(*, must_exist: bool = True) -> Root:
+def current_root(*, must_exist: bool = True, outer: bool = True) -> Root:
     """ROOT for the running command. `--root` may stand before or after the command's name."""
-    root = find_root(click.get_current_context().meta.get(_ROOT), must_exist=must_exist)
+    given = click.get_current_context().meta.get(_ROOT)
+    root = find_root(given, must_exist=must_exist, outer=outer)
     if said := recover(root):
         warn(said)
     return root
@@ -89,7 +91,11 @@ def run(command: click.Command, name: str) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
     try:
+        refuse_repeats(command, sys.argv[1:])
         command.main(prog_name=name, windows_expand_args=False)
+    except click.UsageError as error:
+        error.show()
+        sys.exit(error.exit_code)
     except WorkloreError as error:
         _fail(str(error))
     except UnicodeError:

@@ -1,5 +1,6 @@
 """The session record."""
 
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -16,6 +17,9 @@ class Commit(Stored):
     subject: str | None = None
     authored_at: Timestamp | None = None
     patch_id: str | None = Field(default=None, description="A digest of the lines it changes.")
+    repository: str | None = Field(
+        default=None, description="The folder of the submodule or nested repository that has it."
+    )
 
 
 def _bare_hash_as_commit(value: Any) -> Any:
@@ -86,6 +90,15 @@ class Record(Stored):
     def date(self) -> str | None:
         """The day on the writer's own clock, as YYYY-MM-DD."""
         return moment(self.created_at).date().isoformat() if self.created_at else None
+
+    @property
+    def is_future(self) -> bool:
+        """Whether it is dated later than any right clock could say."""
+        if not self.created_at:
+            return False
+        # A bare date may be that of a time zone further east.
+        slack = timedelta(minutes=10) if ":" in self.created_at else timedelta(hours=14)
+        return moment(self.created_at) > datetime.now(UTC) + slack
 
     @property
     def is_captured(self) -> bool:

@@ -139,6 +139,11 @@ class Task(Source):
         return urls.task(self.id)
 
     @property
+    def place(self) -> str:
+        """Its folder's path from `tasks/` on, which tells it from a task of the same name."""
+        return self.path[f"/{self.path}".rfind("/tasks/") :]
+
+    @property
     def date(self) -> str | None:
         return (self.fields.completed_at or self.fields.created_at)[:10] or None
 
@@ -178,6 +183,7 @@ class Task(Source):
     @property
     def tags(self) -> list[tuple[str, str]]:
         aliases = [("alias", name) for name in (self.fields.id, self.fields.name) if name]
+        aliases.append(("place", self.place))
         return [("active", "")] * self.active + aliases
 
     def anchor_of(self, path: str) -> str:

@@ -2,35 +2,46 @@
 
 import time
 from datetime import datetime
+from pathlib import Path
 from secrets import choice
 from typing import Any
 
 from pydantic import ValidationError
 
 from worklore.diagnostics import InvalidFileError, WorkloreError, plural
-from worklore.model.ids import COMMIT_HASH, session_id
+from worklore.model.ids import session_id
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.masking import find_secrets, mask_secrets, mask_value
-from worklore.model.record import SCHEMA_VERSION, Commit, Record
+from worklore.model.record import SCHEMA_VERSION, Record
+from worklore.model.session import Session
 from worklore.model.task import strings_in
-from worklore.recording.developer import current_developer
+from worklore.recording.commits import resolve_commits
+from worklore.recording.developer import current_developer, sessions_folder
 from worklore.recording.references import References
-from worklore.repo.git.log import commit_facts, patch_ids
-from worklore.repo.git.questions import current_branch, resolve_commit
+from worklore.repo.checkouts import checkout_at
+from worklore.repo.git.questions import current_branch
 from worklore.repo.root import Root
 from worklore.workspace.formats.front_matter import read_front_matter, with_front_matter
 from worklore.workspace.formats.validation import explain
+from worklore.workspace.trellis.active_task import active_task
+from worklore.workspace.trellis.archiving import just_archived
 
 # No i, l, o or u: nothing to misread when an id is typed.
 _ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
 _ID_LENGTH = 10
+# Stands for the record's own id until it has one.
+_ITS_RECORD = "\0"
+_INHERITED = ("commits", "branch", "package", "issues", "keywords", "status", "changes", "tests")
 
 
 class Draft:
-    """Raises WorkloreError, having written nothing, for fields that make no valid record."""
+    """A record being made of work done in `folder`. Raises WorkloreError if it is not valid."""
 
-    def __init__(self, root: Root, fields: dict[str, Any], body: str) -> None:
+    def __init__(
+        self, root: Root, fields: dict[str, Any], body: str, folder: Path | None = None
+    ) -> None:
         self._root = root
+        self._checkout = checkout_at(folder or Path.cwd(), root.repository)
         self._references = References(root)
         self.warnings: list[str] = []
         given = {k: v for k, v in fields.items() if v is not None or k not in Record.model_fields}
@@ -39,25 +50,37 @@ class Draft:
             raise WorkloreError("`origin` is only for `worklore migrate` to write. Remove it.")
         if isinstance(name := given.get("developer", ""), str):
             given["developer"] = mask_secrets(current_developer(root, name))
-        self._has_own_id = "id" in given
+        if isinstance(decisions := given.get("confirmed_items"), list):
+            given["confirmed_items"] = list(map(_with_a_source, decisions))
+        self._stated = set(given)
         defaults = {"schema_version": SCHEMA_VERSION, "id": "new", "created_at": _now()}
         self.record = _validated(defaults | given)
-        self.record.branch = self.record.branch or current_branch(root.repository)
+        if "branch" not in given:
+            self.record.branch = current_branch(self._checkout) or current_branch(root.repository)
 
     def complete(self, suffix: str | None, default_package: str | None) -> None:
         """Adds the id, and what git and the workspace know."""
         record, references = self.record, self._references
-        if not self._has_own_id:
+        if "id" not in self._stated:
             suffix = suffix or "".join(choice(_ID_LETTERS) for _ in range(_ID_LENGTH))
             record.id = session_id(record.date, suffix)
         elif references.direct(record.id):
             raise already_recorded(record.id)
         for item in record.confirmed_items:
-            item.source_ids = [*dict.fromkeys(map(references.source_id, item.source_ids))]
-        record.supersedes = [*dict.fromkeys(map(references.session_id, record.supersedes))]
-        self._add_task()
-        record.package = record.package or default_package
+            named = [each for each in item.source_ids if each not in (_ITS_RECORD, record.id)]
+            item.source_ids = [*dict.fromkeys(map(references.source_id, named))] or [record.id]
+        corrected = {old.id: old for old in map(references.session, record.supersedes)}
+        record.supersedes = [*corrected]
         self._add_commits()
+        self._add_task()
+        if corrected:
+            self._inherit([*corrected.values()])
+        record.package = record.package or default_package
+        if record.is_future:
+            self.warnings.append(
+                f"This record is dated {record.created_at}, which is in the future. "
+                "Check the time zone, or leave out `created_at`."
+            )
 
     def text(self) -> str:
         """The file's text, with secrets masked."""
@@ -73,37 +96,65 @@ class Draft:
         _refuse_if_unreadable(text)
         return text
 
+    def _add_commits(self) -> None:
+        record = self.record
+        record.commits, changed, unknown = resolve_commits(
+            self._root, self._checkout, record.commits
+        )
+        record.paths = [*dict.fromkeys([*record.paths, *changed])]
+        self.warnings += [f"git cannot resolve `{name}` here. Kept as given." for name in unknown]
+
     def _add_task(self) -> None:
         record = self.record
-        if task := self._references.task(record.task) if record.task else None:
+        # A correction, or a record of the past, is not about today's task.
+        is_open = not record.supersedes and self._stated.isdisjoint(("task", "created_at"))
+        name = self._task_at_hand() if is_open else record.task
+        if task := self._references.task(name) if name else None:
             record.task, record.package = task.name, record.package or task.package
         elif record.task:
             self.warnings.append(f"No single task here is called `{record.task}`. Kept as given.")
 
-    def _add_commits(self) -> None:
-        record, top = self.record, self._root.repository
-        commits: dict[str, Commit] = {}
-        for commit in record.commits:
-            commit.hash = self._as_hash(commit.hash.strip())
-        facts = commit_facts(top, [commit.hash for commit in record.commits])
-        patches = patch_ids(top, [known.hash for known in facts.values()])
-        for commit in record.commits:
-            if known := facts.get(commit.hash):
-                commit.subject = commit.subject or known.subject
-                commit.authored_at = known.authored_at or None
-                commit.patch_id = patches.get(known.hash)
-            else:
-                self.warnings.append(f"git cannot resolve `{commit.hash}` here. Kept as given.")
-            commits.setdefault(known.hash if known else commit.hash, commit)
-        record.commits = [*commits.values()]
-        changed = sorted({path for known in facts.values() for path in known.paths})
-        record.paths = [*dict.fromkeys([*record.paths, *changed])]
+    def _task_at_hand(self) -> str | None:
+        sessions = sessions_folder(self._root, self.record.developer)
+        folders = just_archived(self._root, self.record, sessions)
+        if len(folders) > 1:
+            names = ", ".join(folder.name for folder in folders)
+            self.warnings.append(
+                f"Several tasks were just archived ({names}), so none is linked. "
+                f"To link one, record again with --task NAME --supersedes {self.record.id}."
+            )
+            return None
+        return self._root.relative(folders[0]) if folders else active_task(self._root)
 
-    def _as_hash(self, name: str) -> str:
-        """`HEAD` or a branch will mean another commit tomorrow."""
-        if COMMIT_HASH.fullmatch(name) or name.startswith(("-", "^")) or not name.isprintable():
-            return name
-        return resolve_commit(self._root.repository, name) or name
+    def _inherit(self, corrected: list[Session]) -> None:
+        """Takes what a correction does not restate. Decisions and next steps end with a record."""
+        record, olds = self.record, [session.record for session in corrected]
+        if not (record.summary or self._body or record.confirmed_items):
+            record.summary = corrected[0].summary
+            self._body = "" if corrected[0].is_history else corrected[0].body.text
+        if "task" not in self._stated:
+            record.task = next(filter(None, map(self._references.task_of, corrected)), None)
+        if "paths" not in self._stated:
+            replaced = [c for old in olds for c in old.commits if "commits" in self._stated]
+            theirs = set(resolve_commits(self._root, self._checkout, replaced).paths)
+            kept = (path for old in olds for path in old.paths if path not in theirs)
+            record.paths = [*dict.fromkeys([*kept, *record.paths])]
+        for key in _INHERITED:
+            values = [value for old in olds if (value := getattr(old, key))]
+            if values and key not in self._stated:
+                setattr(record, key, _merged(values) if isinstance(values[0], list) else values[0])
+
+
+def _with_a_source(decision: Any) -> Any:
+    """A decision that names no source rests on the record that tells of it."""
+    fields = {"text": decision} if isinstance(decision, str) else decision
+    if isinstance(fields, dict) and not fields.get("source_ids"):
+        return fields | {"source_ids": [_ITS_RECORD]}
+    return fields
+
+
+def _merged(lists: list[list[Any]]) -> list[Any]:
+    return [*{repr(item): item for items in lists for item in items}.values()]
 
 
 def already_recorded(record_id: str) -> WorkloreError:

@@ -7,25 +7,26 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from worklore.diagnostics import InvalidFileError, WorkloreError
+from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Source
-from worklore.model.task import TaskFields
 from worklore.recording.developer import developer_folders
-from worklore.repo.files import read_text
 from worklore.repo.root import Root
 from worklore.workspace.contents import ContentsReader
-from worklore.workspace.formats.front_matter import read_json_object
 from worklore.workspace.reader import read_workspace
 from worklore.workspace.source_ids import source_id_problem
-from worklore.workspace.trellis.task_names import NameKind, find_task
+from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
+from worklore.workspace.trellis.tasks import task_fields_in
 from worklore.workspace.workspace import Workspace
 
 _FILE_NAME = re.compile(r"[^./\\:\0][^/\\:\0]{0,199}")
+_SUFFIX = re.compile(r"-[0-9a-f]{6}$")
 
 
 class NamedTask(NamedTuple):
+    """`name` is its folder's name, or its path if another task has that name too."""
+
     name: str
     package: str
 
@@ -45,11 +46,11 @@ class References:
         found = source_id_problem(self._workspace, given, "", 1)
         raise WorkloreError(f"A decision must rest on real sources. {found and found.message}")
 
-    def session_id(self, given: str) -> str:
-        """The id of the session that `given` names. Raises WorkloreError."""
+    def session(self, given: str) -> Session:
+        """The session that `given` names. Raises WorkloreError."""
         found = self.direct(given) or self._workspace.source(given)
         if isinstance(found, Session):
-            return found.id
+            return found
         raise WorkloreError(
             f"`{given}` cannot be superseded, since no session here has that id. "
             "Find it with `worklore list`."
@@ -72,17 +73,34 @@ class References:
         folder = find_task(given, self._tasks_with)
         if folder is None:
             return None
-        return NamedTask(normal(folder.name), self._task_fields(folder).package)
+        has_twin = len([*self._task_folders(folder.name)]) > 1
+        name = folder.relative_to(self._root.path).as_posix() if has_twin else folder.name
+        return NamedTask(normal(name), task_fields_in(self._root, folder).package)
+
+    def task_of(self, session: Session) -> str | None:
+        """A journal block's `task` is free text, so its link says more."""
+        if session.record.origin is None:
+            return session.record.task
+        link = self._workspace.task_links.get(session.id)
+        task = link and self.task(link.task.place)
+        return task and task.name
 
     def _tasks_with(self, kind: NameKind, value: str) -> list[Path]:
+        if kind == "place":
+            alike = self._task_folders(folder_name_in(value))
+            return [folder for folder in alike if folder == self._root.path / value]
         everywhere = (file.parent for file in self._root.path.glob("tasks/**/task.json"))
         if kind == "alias":
-            named = ((folder, self._task_fields(folder)) for folder in everywhere)
+            named = ((folder, task_fields_in(self._root, folder)) for folder in everywhere)
             return [folder for folder, task in named if value and value in (task.id, task.name)]
         if (name := value.removeprefix("task-")) == value:
             return []
-        # Twins have the same name, which is all that a record stores.
-        return [*self._task_folders(name)][:1] or [each for each in everywhere if each.name == name]
+        if len(folders := [*self._task_folders(name)]) == 1:
+            return folders
+        # Only the workspace knows which of several tasks with one name has which id.
+        if task := self._workspace.sources.get(value) if folders or _SUFFIX.search(name) else None:
+            return [self._root.repository / task.path]
+        return [each for each in everywhere if each.name == name]
 
     @cached_property
     def _workspace(self) -> Workspace:
@@ -98,14 +116,6 @@ class References:
             tasks = self._root.path / "tasks"
             for pattern in (glob.escape(name), f"archive/*/{glob.escape(name)}"):
                 yield from (each for each in sorted(tasks.glob(pattern)) if each.is_dir())
-
-    def _task_fields(self, folder: Path) -> TaskFields:
-        file = folder / "task.json"
-        try:
-            text = read_text(file, file.name) if self._has(file) else "{}"
-            return TaskFields.model_validate(read_json_object(text, file.name))
-        except InvalidFileError:
-            return TaskFields()
 
     def _has(self, file: Path) -> bool:
         try:

@@ -5,14 +5,18 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from worklore.diagnostics import InvalidFileError
 from worklore.model.masking import mask
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft, already_recorded
 from worklore.recording.retries import RetryKey
-from worklore.repo.files import create_file
+from worklore.repo.files import create_file, read_text, write_file
 from worklore.repo.git import GitError
 from worklore.repo.git.committing import commit_files
+from worklore.repo.git.questions import is_detached
 from worklore.repo.root import Root
+from worklore.repo.unseen import unseen_files
+from worklore.workspace.formats.records import read_record
 from worklore.workspace.trellis.config import read_trellis_config
 
 
@@ -33,25 +37,49 @@ def record_session(
     body: str = "",
     commit: bool | None = None,
     idempotency_key: str | None = None,
+    folder: Path | None = None,
 ) -> Recorded:
     """Writes a record from any of its fields, of which only `title` is required.
 
-    `commit=None` follows `session_auto_commit` in config.yaml. A commit that cannot be made is a
-    warning. Anything else that goes wrong raises WorkloreError or OSError, and writes no record.
+    `commit=None` follows `session_auto_commit` in config.yaml. `folder` is where the work was done,
+    if not in the current folder. A commit that cannot be made is a warning. Anything else that goes
+    wrong raises WorkloreError or OSError, and writes no record.
     """
     config = read_trellis_config(root)
-    draft = Draft(root, fields, body)
+    draft = Draft(root, fields, body, folder)
     file, created = _write(root, draft, idempotency_key, config.default_package)
-    path, warnings, committed = root.relative(file), [*config.warnings, *draft.warnings], False
+    warnings = [*config.warnings, *draft.warnings, *(each.message for each in unseen_files(root))]
+    committed = False
     if config.auto_commit if commit is None else commit:
+        message = config.commit_message or f"chore: record session {file.stem}"
         try:
-            commit_files(
-                root, [path], config.commit_message or f"chore: record session {file.stem}"
-            )
+            warnings += _commit(root, file, message)
             committed = True
         except GitError as error:
             warnings.append(f"The record is saved, but not committed. {error}")
-    return Recorded(file.stem, path, committed, [mask(each) for each in warnings], created)
+    return Recorded(file.stem, root.relative(file), committed, list(map(mask, warnings)), created)
+
+
+def _commit(root: Root, file: Path, message: str) -> list[str]:
+    path, written, warnings = root.relative(file), file.read_bytes(), []
+
+    def keep_readable() -> None:
+        try:
+            read_record(read_text(file, path), path)
+        except InvalidFileError:
+            write_file(file, written)
+            warnings.append(
+                "A hook left the record unreadable, so it was put back as written. "
+                f"Have your formatter skip {root.prefix}."
+            )
+
+    commit_files(root, [path], message, keep_readable)
+    if is_detached(root.repository):
+        warnings.append(
+            "HEAD is detached, so no branch holds this record, and the next checkout will remove "
+            "it. Keep it with `git switch -c NAME`."
+        )
+    return warnings
 
 
 def describe(recorded: Recorded) -> str:

@@ -55,3 +55,42 @@ def ignored_paths(folder: Path, paths: Collection[str]) -> set[str]:
     matched = (ask_git(folder, *options, stdin=asked) or "").split("\0")
     ignored = {path.removeprefix("./") for path in matched if path}
     return ignored and ignored - set((ask_git(folder, "ls-files", "-z") or "").split("\0"))
+
+
+def as_hash(folder: Path, name: str) -> str:
+    """The hash that a name such as `HEAD` means today. Anything else is returned as it is."""
+    usable = name.isprintable() and not name.startswith(("-", "^"))
+    found = resolve_commit(folder, name) if usable else None
+    # A branch may be spelt like a hash, as `facade` is.
+    return found if found and not found.startswith(name.lower()) else name
+
+
+def is_detached(folder: Path) -> bool:
+    return ask_git(folder, "rev-parse", "--symbolic-full-name", "HEAD") == "HEAD"
+
+
+def committed_paths(folder: Path, paths: Collection[str], commit: str = "HEAD") -> set[str]:
+    """Those of the files or folders that `commit` has."""
+    listing = ask_git(folder, "ls-tree", "-z", "--name-only", commit, "--", *paths)
+    return set(paths) & set((listing or "").split("\0"))
+
+
+def sparse_paths(folder: Path, under: Collection[str]) -> list[str]:
+    """The tracked files that a sparse checkout leaves off the disk."""
+    entries = (ask_git(folder, "ls-files", "-t", "-z", "--", *under) or "").split("\0")
+    return [each[2:] for each in entries if each[:1] == "S" and not (folder / each[2:]).exists()]
+
+
+def files_mentioning(folder: Path, text: str, outside: str) -> list[str]:
+    """The tracked files that hold `text`, apart from those whose path starts with `outside`."""
+    found = ask_git(folder, "grep", "-I", "-l", "-z", "--fixed-strings", "-e", text) or ""
+    return [path for path in found.split("\0") if path and not path.startswith(outside)]
+
+
+def committed_text(folder: Path, commit: str, path: str) -> str | None:
+    return ask_git(folder, "cat-file", "blob", f"{commit}:{path}")
+
+
+def own_name(folder: Path) -> str:
+    """The author that a commit made now would have."""
+    return (ask_git(folder, "var", "GIT_AUTHOR_IDENT") or "").partition(" <")[0]

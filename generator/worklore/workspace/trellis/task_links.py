@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from worklore.model.ids import same_commit
 from worklore.model.session import Session
 from worklore.model.task import Task
-from worklore.workspace.trellis.task_names import find_task
+from worklore.workspace.trellis.task_names import find_task, folder_name_in, place_in
 
 Reason = Literal["reference", "title", "folder", "branch", "commit"]
 
@@ -41,7 +41,7 @@ class TaskIndex:
         record = session.record
         if not self._tasks:
             return None
-        if record.task and (task := self.named(record.task)):
+        if record.task and (task := self._meant(record.task, session.date)):
             return TaskLink(task, "reference")
         if record.task and record.origin is None:
             return None  # It names a task that is not here; a guess would contradict it.
@@ -50,6 +50,17 @@ class TaskIndex:
             if task and (reason != "commit" or _share_a_commit(task, session)):
                 return TaskLink(task, reason)
         return None
+
+    def _meant(self, name: str, day: str | None) -> Task | None:
+        """A folder name may be used again later, and the folder that a path names may move."""
+        twins = self._tasks.get(("folder", folder_name_in(name)), ())
+        if len(twins) < 2:
+            return self.named(name)
+        begun = [task for task in twins if task.fields.created_at[:10] <= (day or "")] or twins
+        if "/" not in name:
+            # A record says the path if the name was in use twice, so this one came first.
+            return min(begun, key=lambda task: (task.id != f"task-{name}", task.path))
+        return max(begun, key=lambda task: (task.place == place_in(name), task.path))
 
     def _only(self, kind: str, values: Iterable[str]) -> Task | None:
         tasks = [found for value in values if (found := self._tasks.get((kind, value)))]
@@ -64,7 +75,7 @@ def _share_a_commit(task: Task, session: Session) -> bool:
 
 def _keys(task: Task) -> Iterator[tuple[str, str]]:
     yield from (("id", task.id), ("alias", task.fields.id), ("alias", task.fields.name))
-    yield from (("title", task.title), ("folder", task.name))
+    yield from (("title", task.title), ("folder", task.name), ("place", task.place))
     branch = task.branch or ""
     if branch not in _SHARED_BRANCHES and branch != task.fields.base_branch:
         yield "branch", branch

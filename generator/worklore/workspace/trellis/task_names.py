@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from worklore.model.ids import normal
 
 T = TypeVar("T")
-NameKind = Literal["id", "alias"]
+NameKind = Literal["place", "id", "alias"]
 
 _ARCHIVE = r"archive/(?:\d{4}-\d\d/)?+"
 # Finished tasks move from `tasks/NAME` to `tasks/archive/YYYY-MM/NAME`.
@@ -19,18 +19,25 @@ def before_archiving(path: str) -> str:
     return re.sub(rf"(?<=tasks/){_ARCHIVE}", "", path, count=1)
 
 
+def place_in(name: str) -> str:
+    """Where a name or path says that a task's folder is, from `tasks/` on."""
+    path = normal(name).strip().replace("\\", "/").removesuffix("/task.json").rstrip("/")
+    return "tasks/" + f"/{path}".rpartition("/tasks/")[2].lstrip("/")
+
+
 def folder_name_in(name: str) -> str:
     """The task's folder name, from that name or from a path to the folder or its task.json."""
-    path = normal(name).strip().replace("\\", "/")
-    return path.removesuffix("/task.json").rstrip("/").rpartition("/")[2]
+    return place_in(name).rpartition("/")[2]
 
 
 def find_task(name: str, tasks_with: Callable[[NameKind, str], Collection[T]]) -> T | None:
     """The one task with this source id, folder name, path, or `id` or `name` in its task.json.
 
-    `tasks_with` looks in whatever the caller has at hand: a workspace, the cache or the disk.
+    Of tasks with one folder name, that name means the open one. `tasks_with` looks in whatever
+    the caller has at hand: a workspace, the cache or the disk.
     """
     lookups: list[tuple[NameKind, str]] = [
+        ("place", place_in(name)),
         ("id", normal(name)),
         ("id", f"task-{folder_name_in(name)}"),
         ("alias", name),

@@ -1,6 +1,7 @@
 """Reads Trellis tasks, from whatever their folders hold."""
 
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from worklore.diagnostics import Diagnostic, InvalidFileError, problem
@@ -8,6 +9,8 @@ from worklore.model.ids import digest, normal
 from worklore.model.masking import mask, mask_value
 from worklore.model.task import FinishSummary, Task, TaskFields
 from worklore.model.text import Part
+from worklore.repo.files import read_text
+from worklore.repo.root import Root
 from worklore.workspace.formats.documents import is_markdown, read_markdown
 from worklore.workspace.formats.front_matter import read_json_object
 from worklore.workspace.trellis.journal_splitting import valid_date
@@ -34,6 +37,16 @@ def group_task_files(paths: list[str]) -> tuple[dict[str, list[str]], list[str]]
         elif is_markdown(name):
             loose.append(path)
     return folders, loose
+
+
+def task_fields_in(root: Root, folder: Path) -> TaskFields:
+    """One task's `task.json`, not masked, without reading the workspace."""
+    file = folder / "task.json"
+    try:
+        text = read_text(file, file.name) if root.holds(file) else "{}"
+        return TaskFields.model_validate(read_json_object(text, file.name))
+    except InvalidFileError:
+        return TaskFields()
 
 
 def read_task(

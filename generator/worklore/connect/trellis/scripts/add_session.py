@@ -35,15 +35,12 @@ def trellis_folder() -> Path:
     return next((each for each in found if each.is_dir()), Path(__file__).resolve().parents[1])
 
 
-def active_task() -> list[str]:
-    """Only Trellis knows which task this agent is on. A --task given later overrides it."""
-    if any(argument.startswith("--from-json") for argument in sys.argv):
-        return []
+def active_task() -> str:
+    """Trellis knows best which task this agent is on."""
     try:
-        task = import_module("common.paths").get_current_task()
+        return str(import_module("common.paths").get_current_task() or "")
     except Exception:  # Another version of Trellis must not cost anyone a session.
-        return []
-    return ["--task", str(task)] if task else []
+        return ""
 
 
 def main() -> int:
@@ -53,8 +50,9 @@ def main() -> int:
         return 1
     sys.dont_write_bytecode = True
     os.environ.setdefault("WORKLORE_ROOT", str(trellis_folder()))
+    os.environ["WORKLORE_ACTIVE_TASK"] = active_task()
     worklore = [program] if program else [sys.executable, "-m", "worklore"]
-    return subprocess.call([*worklore, "record", *active_task(), *sys.argv[1:]])
+    return subprocess.call([*worklore, "record", *sys.argv[1:]])
 
 
 if __name__ == "__main__":
