@@ -16,6 +16,7 @@ def refuse_repeats(command: click.Command, arguments: list[str]) -> None:
     """Stops at an option that takes one value and is given several, in any subcommand."""
     for option, count in Counter(options_in_order(command, arguments)).items():
         if count > 1 and not (option.multiple or option.is_flag):
+            "".join(arguments).encode()  # Input that is not UTF-8 is reported first.
             raise click.UsageError(f"{option.opts[0]} takes one value, but is given {count} times.")
     if isinstance(command, click.Group):
         context = command.context_class(command, resilient_parsing=True)
