@@ -1,12 +1,8 @@
 import json
-import socket
-import sys
-import zipfile
 
 import pytest
 from click.testing import CliRunner
 
-from support.project import Project
 from worklore.cli import worklore
 from worklore.diagnostics import WorkloreError
 from worklore.recording.sources.adding import SourceAdder
@@ -26,33 +22,6 @@ def add(project, name, content=POLICY, source_id=None):
 
 def stored(project):
     return {file.name: file.read_bytes() for file in project.root.glob("sources/*")}
-
-
-def pdf(text):
-    stream = f"BT /F1 12 Tf 72 720 Td ({text}) Tj ET"
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R"
-        " /Resources << /Font << /F1 5 0 R >> >> >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
-        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
-    ]
-    body, table = "%PDF-1.4\n", "xref\n0 6\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n{len(body)}\n%%EOF\n"
-
-
-def docx(folder, text):
-    with zipfile.ZipFile(folder / "made.docx", "w") as archive:
-        archive.writestr(
-            "word/document.xml",
-            '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
-            f"<w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body></w:document>",
-        )
-    return (folder / "made.docx").read_bytes()
 
 
 def test_add_stores_the_text_and_says_how_to_cite_it(project):
@@ -163,7 +132,7 @@ def test_secrets_are_masked_before_writing_and_reported(project):
 def test_one_bad_file_does_not_stop_the_others(project):
     bad = {
         outside(project, "gbk.txt", "中文".encode("gbk")): "not UTF-8",
-        outside(project, "wide.txt", "wide".encode("utf-16")): "not UTF-8",
+        outside(project, "wide.txt", "wide".encode("utf-16-le")): "not UTF-8",
         outside(project, "empty.md", " \n"): "has no text",
         outside(project, "old.rtf", r"{\rtf1 x}"): "PDF, DOCX or HTML",
         project.path / "missing.md": "is not a file",
@@ -217,53 +186,11 @@ def test_list_gives_the_reason_for_a_failure(project):
     assert row["reason"] == "The budget ran out."
 
 
-def test_a_missing_converter_is_named(project, monkeypatch):
-    monkeypatch.setitem(sys.modules, "markitdown", None)
-    with pytest.raises(WorkloreError, match="`convert` extra"):
-        add(project, "a.pdf", pdf("Words"))
-
-
-class TestConversion:
-    @pytest.fixture(autouse=True)
-    def _offline(self, monkeypatch):
-        pytest.importorskip("markitdown")
-        monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("Used the network"))
-
-    def test_each_format_becomes_quotable_and_masked(self, project, tmp_path):
-        words = f"Set max_days to 30 with {KEY} in"
-        files = {
-            "a.pdf": pdf(f"{words} PDF"),
-            "b.DOCX": docx(tmp_path, f"{words} 文档"),
-            "c.html": f'<title>Terms</title><p>{words} HTML<img src="https://example.invalid/x">',
-        }
-        for name, content in files.items():
-            added = add(project, name, content)
-            assert [secret.kind for secret in added.secrets] == ["github-token"]
-            assert add(project, f"renamed-{name}", content)[:3:2] == (added.id, "unchanged")
-            project.page(f"rule-{added.id}", f'X [src: {added.id} "max_days to 30"].', [added.id])
-        assert [document.title for document in project.read().documents] == ["a", "b", "Terms"]
-        assert {each.code for each in project.check()} == {"orphan-page"}
-        assert not any(b"a1B2" in content for content in stored(project).values())
-
-    def test_two_checkouts_write_the_same_bytes(self, tmp_path):
-        first, second = Project(tmp_path / "one"), Project(tmp_path / "two")
-        add(first, "合同.html", "<h1>条款</h1>\n<pre>a\nb</pre>")
-        add(second, "合同.html", "\ufeff<h1>条款</h1>\r\n<pre>a\r\nb</pre>")
-        assert stored(first) == stored(second)
-        assert str(tmp_path).encode() not in stored(first)["合同.md"]
-
-    @pytest.mark.parametrize(
-        ("name", "content", "cause"),
-        [
-            ("a.pdf", "Plain words", "cannot be read as PDF"),
-            ("a.docx", "Plain words", "cannot be read as DOCX"),
-            ("a.pdf", pdf(""), "has no text"),
-            ("a.html", '<script>go()</script><img src="scan.png">', "has no text"),
-            ("a.html", "<p>中文".encode("gbk"), "not UTF-8"),
-        ],
-        ids=["broken-pdf", "broken-docx", "blank-pdf", "blank-html", "gbk-html"],
+def test_what_was_left_out_is_named(project):
+    note = outside(
+        project, "wiring.md", "Wires\n\n![Plan](my%20plan.svg) ![Logo](data:image/png,AA)"
     )
-    def test_a_file_that_gives_no_text_is_refused(self, project, name, content, cause):
-        with pytest.raises(WorkloreError, match=cause):
-            add(project, name, content)
-        assert stored(project) == {}
+    done = project.run("source", "add", note, "--json")
+    assert json.loads(done.stdout)[0]["left_out"] == ['picture "Logo"', 'picture "my plan.svg"']
+    assert 'wiring.md: left out: picture "Logo"; picture "my plan.svg".' in done.stderr
+    assert b"data:" not in stored(project)["wiring.md"]

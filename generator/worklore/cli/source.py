@@ -30,7 +30,7 @@ def command() -> None:
 @json_option
 @root_option
 def add(files: tuple[Path, ...], source_id: str | None, as_json: bool) -> None:
-    """Copy Markdown, text, PDF, DOCX or HTML files into sources/."""
+    """Copy Markdown, text, PDF, DOCX, HTML or e-mail files into sources/."""
     from worklore.checks.report import one_line
     from worklore.maintainer.trigger import start_run
     from worklore.recording.sources.adding import SourceAdder
@@ -58,6 +58,8 @@ def add(files: tuple[Path, ...], source_id: str | None, as_json: bool) -> None:
 
 
 def _report(added: "Added", as_json: bool) -> None:
+    from worklore.checks.report import one_line
+
     sentences = {
         "added": f"Added {added.id} ({added.path}). Cite it as [src: {added.id}].",
         "updated": f"Updated {added.id} ({added.path}). Run `worklore check` to test its quotes.",
@@ -70,13 +72,16 @@ def _report(added: "Added", as_json: bool) -> None:
             f"`{added.namesake}` has other text. If this is its new version, delete {added.path} "
             f"and add the file again with --id {added.namesake}."
         )
+    if added.left_out:
+        warn(one_line(f"{added.path}: left out: {'; '.join(added.left_out)}."))
     for secret in added.secrets:
         warn(f"{added.path}:{secret.line}: masked a secret ({secret.kind}). The original has it.")
 
 
 def _as_json(added: "Added") -> dict[str, object]:
     masked = [secret._asdict() for secret in added.secrets]
-    return {"id": added.id, "path": added.path, "outcome": added.outcome, "masked": masked}
+    fields = {"id": added.id, "path": added.path, "outcome": added.outcome}
+    return {**fields, "masked": masked, "left_out": list(added.left_out)}
 
 
 @command.command("list")

@@ -10,7 +10,7 @@ from worklore.model.ids import digest, normal
 from worklore.model.masking import Secret, find_secrets, mask, mask_secrets
 from worklore.model.sources import Document
 from worklore.model.wiki_page import SKELETON_SLUGS
-from worklore.recording.sources.conversion import SourceText, source_text
+from worklore.recording.sources.conversion.source_text import SourceText, source_text
 from worklore.recording.sources.names import check_id, proposed_ids
 from worklore.repo.files import create_file, write_file
 from worklore.workspace.formats.documents import read_document
@@ -27,6 +27,7 @@ class Added(NamedTuple):
     secrets: tuple[Secret, ...] = ()
     # The document that has the id which the file's name would have given.
     namesake: str | None = None
+    left_out: tuple[str, ...] = ()
 
 
 class SourceAdder:
@@ -64,7 +65,10 @@ class SourceAdder:
         self._documents[source_id] = read_document(Document, source_id, text, path)
         self._holders[_key(source_id)] = path
         secrets = tuple(find_secrets(raw))
-        return Added(source_id, path, "updated" if earlier else "added", secrets, namesake)
+        left_out = tuple(map(mask, source.left_out))
+        return Added(
+            source_id, path, "updated" if earlier else "added", secrets, namesake, left_out
+        )
 
     def _text_files(self) -> list[Path]:
         return [file for file in self._folder.glob("*") if file.suffix.lower() in (".md", ".txt")]

@@ -1,0 +1,129 @@
+"""What all formats share: decoding, and how to spell the things that Markdown lacks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import webencodings
+
+from worklore.model.folding import SUPERSCRIPT_DIGITS
+from worklore.model.text import shorten
+
+LEFT_OUT = re.compile(r"<!-- left out: (.{1,200}?)(?: on page (\d{1,9}))? -->")
+
+_SCRIPTED = "0123456789+-−"
+_RAISED = str.maketrans(_SCRIPTED, f"{SUPERSCRIPT_DIGITS}⁺⁻⁻")
+_LOWERED = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
+_READS_THE_SAME_LEVEL = re.compile(r"st|nd|rd|th|\W*|\\?\[.*\]")
+_SYNTAX = re.compile(r"[*`]|\\(?=[^\w\s])|(?<!\w)_|_(?!\w)|<(?=!--)|(?<=\])\(")
+_LINE_SYNTAX = re.compile(r"^[ \t]*+(?=>|#+\s|[-+]\s|[-=]+$)", re.MULTILINE)
+_NUMBERED = re.compile(r"(\d{1,9})([.)]\s)")
+_ROMAN = dict(
+    zip(
+        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
+        ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"),
+        strict=True,
+    )
+)
+
+
+class Converted(NamedTuple):
+    """A file as Markdown, and what it calls itself."""
+
+    markdown: str
+    title: str | None = None
+
+
+def decode(data: bytes, charset: str | None = None) -> str:
+    """By its BOM, else the charset that it declares, else UTF-8. Names mean what browsers take."""
+    text: str = webencodings.decode(data, charset or "utf-8", errors="strict")[0]
+    return text
+
+
+def left_out(what: str, name: str = "") -> str:
+    """Stands where something could not be kept. A comment, so that nobody can quote it."""
+    name = shorten(re.sub(r"--+|[|<>]", " ", name), 100)
+    return f'<!-- left out: {what} "{name}" -->' if name else f"<!-- left out: {what} -->"
+
+
+def all_left_out(markdown: str) -> list[str]:
+    """One entry for each kind of thing, with its pages or its count."""
+    pages = defaultdict(list)
+    for what, page in LEFT_OUT.findall(markdown):
+        pages[what].append(int(page or 0))
+    return [what + _where(numbers) for what, numbers in pages.items()]
+
+
+def _where(pages: list[int]) -> str:
+    if not all(pages):
+        return f" ({len(pages)} times)" * (len(pages) > 1)
+    runs = ([n for _, n in run] for _, run in groupby(enumerate(pages), lambda e: e[1] - e[0]))
+    ranges = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f" on page{'s' * (len(pages) > 1)} {', '.join(ranges)}"
+
+
+def escape(text: str) -> str:
+    """Sparing with backslashes, so that `snake_case` can be searched and a secret recognised."""
+    text = _SYNTAX.sub(r"\\\g<0>", text)
+    return text.replace("~", r"\~") if text.count("~") > 1 else text
+
+
+def escape_lines(text: str) -> str:
+    """So that "> 5 kg" and "- 5" keep their signs."""
+    return _LINE_SYNTAX.sub(r"\g<0>\\", text)
+
+
+def scripted(text: str, *, raised: bool) -> str:
+    """A superscript or a subscript, which cannot be read as part of the number before it."""
+    core = text.strip()
+    if core and not core.strip(_SCRIPTED):
+        return text.translate(_RAISED if raised else _LOWERED)
+    if _READS_THE_SAME_LEVEL.fullmatch(core):
+        return text
+    return text.replace(core, f"{'^' if raised else '_'}({core})")
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header, since Markdown has no table without one."""
+    width = max(map(len, rows))
+    cells = [[" ".join(cell.split()).replace("|", r"\|") for cell in row] for row in rows]
+    cells.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in cells)
+
+
+def with_own_numbers(markdown: str) -> str:
+    """Markdown counts on from a list's first number. An item that does not is made plain text."""
+    blocks, expected = markdown.split("\n\n"), None
+    for index, block in enumerate(blocks):
+        if not _NUMBERED.match(block):
+            expected = expected if block.startswith(" ") else None
+            continue
+        numbers = [int(item[1]) for line in block.split("\n") if (item := _NUMBERED.match(line))]
+        if expected in (None, numbers[0]):
+            expected = numbers[-1] + 1
+        else:
+            plain = re.sub(f"(?m)^{_NUMBERED.pattern}", r"\n\1\\\2", block)
+            blocks[index], expected = plain.lstrip("\n"), None
+    return "\n\n".join(blocks)
+
+
+def letters(number: int) -> str:
+    """a to z, then aa, bb and so on, as word processors count."""
+    return chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
+
+
+def roman(number: int) -> str:
+    numeral = ""
+    for value, spelling in _ROMAN.items():
+        count, number = divmod(number, value)
+        numeral += spelling * count
+    return numeral
+
+
+def chinese(number: int, digits: str = "零一二三四五六七八九", units: str = "十百千") -> str:
+    places = zip(reversed(str(number)), ("", *units), strict=False)
+    spelt = [digits[int(digit)] + (unit if digit != "0" else "") for digit, unit in places]
+    numeral = re.sub("零+", "零", "".join(reversed(spelt))).rstrip("零")
+    return numeral.removeprefix("一") if 10 <= number < 20 else numeral
