@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from worklore.recording.session import record_session as record_session
     from worklore.repo.root import Root as Root
     from worklore.repo.root import find_root as find_root
+    from worklore.wiki.proposals import wiki_backlog as wiki_backlog
+    from worklore.wiki.proposals import wiki_propose as wiki_propose
 
 _HOMES = {
     "Filters": "recall.filters",
@@ -34,6 +36,8 @@ _HOMES = {
     "record_session": "recording.session",
     "search": "recall.search.hits",
     "show_source": "recall.reading",
+    "wiki_backlog": "wiki.proposals",
+    "wiki_propose": "wiki.proposals",
 }
 __all__ = list(_HOMES)
 

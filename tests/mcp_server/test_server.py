@@ -13,7 +13,7 @@ from support.project import Project
 
 READERS = {
     *("get_context", "search_memory", "read_source", "query_project_evidence"),
-    *("wiki_list_pages", "wiki_read_page"),
+    *("wiki_list_pages", "wiki_read_page", "wiki_backlog"),
 }
 
 
@@ -63,6 +63,7 @@ def test_the_tools_and_which_of_them_write(agent):
     writes = {tool.name: not tool.annotations.read_only_hint for tool in agent.tools}
     assert writes == dict.fromkeys(READERS, False) | {
         "record_session": True,
+        "wiki_propose": True,
         "update_project_state": True,
     }
 

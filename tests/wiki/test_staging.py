@@ -8,7 +8,7 @@ import pytest
 from support.maintainer import CLAIM, SHIPPING, page, statuses, wiki_bytes
 from worklore.diagnostics import WorkloreError
 from worklore.model.run import RunSource
-from worklore.wiki.brief import brief
+from worklore.wiki.brief import batch_brief
 from worklore.wiki.gate.judge import judge
 from worklore.wiki.landing import Change
 from worklore.wiki.run_records import land_run
@@ -92,14 +92,14 @@ def test_worklore_stamps_a_page_whatever_the_model_wrote(wiki, staged, header):
 def test_a_change_to_the_stamps_alone_is_no_change(staged):
     staging = staged()
     replace_in(staging, "overview", '"skeleton"', '"manual"')
-    assert staging.draft(TIME) == ([], [])
+    assert staging.draft(TIME) == ([], [], False)
 
 
 def test_missing_skeleton_pages_come_in_the_language_of_the_wiki(wiki, staged):
     shutil.rmtree(wiki.root / "wiki")
     wiki.write("wiki/pages/rule-x.md", page("rule", CLAIM, title="退款"))
     staging = staged()
-    assert "language is Chinese" in brief(wiki.read(), [], staging.folder)
+    assert "language is Chinese" in batch_brief(wiki.read(), [])
     assert staging.draft(TIME).changes == []
     replace_in(staging, "rule-x", CLAIM, f"{CLAIM}\n\n{SHIPPING}")
     draft = staging.draft(TIME)

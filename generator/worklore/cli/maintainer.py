@@ -3,7 +3,9 @@
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,18 +13,28 @@ import click
 
 from worklore.cli import shell
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.cli.wiki import source_options
 from worklore.diagnostics import WorkloreError, plural
+from worklore.repo.root import Root
 
 if TYPE_CHECKING:
     from worklore.wiki.outcome import Outcome
 
 _SHOWN_IDS = 5
 _STOPS = {
-    "max_cost_usd": "The cost cap was reached.",
-    "timeout_seconds": "The time cap was reached.",
-    "dry-run": "A dry run takes one batch.",
-    "failure": "The run stopped at that failure.",
+    "max_cost_usd": "The cost cap was reached. Run again for the other {}.",
+    "timeout_seconds": "The time cap was reached. Run again for the other {}.",
+    "dry-run": "A dry run takes one batch. Run again for the other {}.",
+    "failure": "The run stopped at that failure. Run again for the other {}.",
+    "only-captured": "unchanged: only captured sessions wait ({}). Name one with --source.",
 }
+_ASSUMPTIONS = (
+    "This assumes the list prices of {prices_of}: ${input_usd_per_million_tokens:g} for a million "
+    "input tokens and ${output_usd_per_million_tokens:g} for a million output tokens, with "
+    "caching.\nFor each batch it assumes {turns_per_batch} turns, "
+    "{page_and_tool_tokens_per_batch:,} tokens of pages and tools, and "
+    "{output_tokens_per_batch:,} of output. It is an estimate, not a quote."
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -33,14 +45,7 @@ def maintainer() -> None:
 
 
 @maintainer.command()
-@click.option(
-    "--source",
-    "source_ids",
-    metavar="ID...",
-    multiple=True,
-    help="Read only these sources, even if they are maintained.",
-)
-@click.argument("more_ids", metavar="", nargs=-1)
+@source_options
 @click.option(
     "--dry-run", is_flag=True, help="Show one batch's diff and land nothing. It is billed."
 )
@@ -49,39 +54,51 @@ def maintainer() -> None:
 @json_option
 @root_option
 def run(
-    source_ids: tuple[str, ...],
-    more_ids: tuple[str, ...],
-    dry_run: bool,
-    trigger: str,
-    background: bool,
-    as_json: bool,
+    source_ids: tuple[str, ...], dry_run: bool, trigger: str, background: bool, as_json: bool
 ) -> None:
     """Bring the wiki up to date with pending, stale and failed sources."""
     from worklore.maintainer.run import maintain
+
+    work = partial(
+        maintain,
+        source_ids=source_ids,
+        trigger=trigger,
+        dry_run=dry_run,
+        background=background,
+        say=warn,
+    )
+    _report(work, "the wiki has absorbed every source", as_json=as_json)
+
+
+@maintainer.command()
+@click.argument("slugs", metavar="[SLUG]...", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Show the diff and land nothing. It is billed.")
+@json_option
+@root_option
+def tidy(slugs: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Merge duplicate pages and condense long ones. Every quote stays cited."""
+    from worklore.maintainer import run as runs
+
+    work = partial(runs.tidy, slugs=slugs, dry_run=dry_run)
+    _report(work, "no page needed tidying", as_json=as_json)
+
+
+def _report(work: Callable[[Root], "Outcome"], idle: str, *, as_json: bool) -> None:
     from worklore.model.masking import mask
     from worklore.wiki.outcome import Outcome
 
-    if more_ids and not source_ids:
-        raise click.UsageError("Put --source before the ids.")
     try:
-        outcome = maintain(
-            current_root(),
-            source_ids=(*source_ids, *more_ids),
-            trigger=trigger,
-            dry_run=dry_run,
-            background=background,
-            say=warn,
-        )
+        outcome = work(current_root())
     except WorkloreError as error:
         outcome = Outcome("failed", error=mask(str(error)))
     if as_json:
         print_json(asdict(outcome))
     else:
-        _print_outcome(outcome)
+        _print_outcome(outcome, idle)
     sys.exit(outcome.status == "failed")
 
 
-def _print_outcome(outcome: "Outcome") -> None:
+def _print_outcome(outcome: "Outcome", idle: str) -> None:
     for call in outcome.refused:
         warn(f"warning: Claude was refused: {call}")
     click.echo(outcome.diff or "", nl=False)
@@ -90,17 +107,42 @@ def _print_outcome(outcome: "Outcome") -> None:
         return
     if outcome.error:
         warn(f"error: {outcome.error}")
-    if outcome.source_ids:
-        read = plural(len(outcome.source_ids), "source")
-        failed = f", {len(outcome.failed_source_ids):,} failed" if outcome.failed_source_ids else ""
-        verb = "changed" if outcome.diff is None else "would change"
-        pages = plural(len(outcome.pages_changed), "page")
-        click.echo(f"{outcome.status}: {read}{failed}; {pages} {verb}; ${outcome.cost_usd:.2f}.")
-    elif not outcome.error:
-        click.echo("unchanged: the wiki has absorbed every source.")
+    if outcome.source_ids or outcome.pages_changed:
+        click.echo(f"{outcome.summary()}; ${outcome.cost_usd:.2f}.")
+    elif not (outcome.error or outcome.remaining):
+        click.echo(f"unchanged: {idle}.")
+    if outcome.read_in_part:
+        click.echo(f"Read only in part: {_some(outcome.read_in_part)}")
     if outcome.remaining and outcome.stopped_by:
-        left = plural(outcome.remaining, "source")
-        click.echo(f"{_STOPS[outcome.stopped_by]} Run again for the other {left}.")
+        click.echo(_STOPS[outcome.stopped_by].format(plural(outcome.remaining, "source")))
+
+
+@maintainer.command()
+@source_options
+@json_option
+@root_option
+def plan(source_ids: tuple[str, ...], as_json: bool) -> None:
+    """Show what a run would read, and estimate its cost. No model is called."""
+    from worklore.wiki import plan as planning
+
+    found = planning.plan(current_root(), source_ids)
+    if as_json:
+        print_json(found)
+        return
+    assumed, cost, cap = found["assumptions"], found["estimated_cost_usd"], found["max_cost_usd"]
+    batches = f"{found['batches']:,} batch{'es' * (found['batches'] != 1)}"
+    size = plural(found["characters"], "character")
+    click.echo(f"{plural(found['sources'], 'source')} in {batches}, {size}: about ${cost:.2f}.")
+    if found["read_in_part"]:
+        click.echo(f"Read only in part: {_some(found['read_in_part'])}")
+    click.echo(_ASSUMPTIONS.format_map(assumed))
+    if cost > cap:
+        click.echo(f"One run stops at ${cap:.2f} (max_cost_usd), so this takes several.")
+
+
+def _some(ids: list[str]) -> str:
+    more = f" and {len(ids) - _SHOWN_IDS:,} more" if len(ids) > _SHOWN_IDS else ""
+    return ", ".join(ids[:_SHOWN_IDS]) + more
 
 
 @maintainer.command()
@@ -125,9 +167,7 @@ def status(as_json: bool) -> None:
         for each in found["failures"]:
             failed[each["attempts"], each["reason"]].append(each["id"])
         for (attempts, reason), ids in failed.items():
-            more = f" and {len(ids) - _SHOWN_IDS:,} more" if len(ids) > _SHOWN_IDS else ""
-            names = ", ".join(ids[:_SHOWN_IDS]) + more
-            click.echo(f"Failed ({plural(attempts, 'attempt')}): {names}\n{reason}")
+            click.echo(f"Failed ({plural(attempts, 'attempt')}): {_some(ids)}\n{reason}")
     sys.exit(found["readiness"] == "error")
 
 

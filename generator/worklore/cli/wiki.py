@@ -1,6 +1,9 @@
 """`worklore wiki`."""
 
-from typing import TYPE_CHECKING
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,7 +12,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 if TYPE_CHECKING:
     from worklore.wiki.new_page import NewPage
 
-_KINDS = ("entity", "term", "rule", "conflict", "open_question")
+_KINDS = ("entity", "term", "rule", "conflict", "open_question", "topic")
 
 
 class _Kind(click.Choice[str]):
@@ -19,10 +22,30 @@ class _Kind(click.Choice[str]):
         return str(choice).lower().replace("-", "_")
 
 
+def source_options(function: Callable[..., None]) -> Callable[..., None]:
+    """`--source a b --source c`, given to the command as one `source_ids`."""
+
+    @click.option(
+        "--source",
+        "source_ids",
+        metavar="ID...",
+        multiple=True,
+        help="Read only these sources, whole, even if they are maintained.",
+    )
+    @click.argument("more_ids", metavar="", nargs=-1)
+    @wraps(function)
+    def joined(source_ids: tuple[str, ...], more_ids: tuple[str, ...], **others: Any) -> None:
+        if more_ids and not source_ids:
+            raise click.UsageError("Put --source before the ids.")
+        function(source_ids=(*source_ids, *more_ids), **others)
+
+    return joined
+
+
 @click.group("wiki")
 @root_option
 def command() -> None:
-    """Read and write the wiki by hand."""
+    """Read the wiki, and update it by hand or through your own agent."""
 
 
 @command.command("list")
@@ -82,15 +105,16 @@ def new(
     page = create_page(workspace, kind, title, source_ids=source_ids, aliases=aliases, slug=slug)
     for secret in page.secrets:
         warn(f"Masked a secret ({secret.kind}) before writing.")
+    steps = _left_to_do(page, is_topic=kind == "topic")
     if as_json:
-        print_json({"slug": page.slug, "path": page.path, "next_steps": _left_to_do(page)})
+        print_json({"slug": page.slug, "path": page.path, "next_steps": steps})
         return
     click.echo(f"Created {page.path}. Left to do:")
-    for number, step in enumerate(_left_to_do(page), 1):
+    for number, step in enumerate(steps, 1):
         click.echo(f"  {number}. {step}")
 
 
-def _left_to_do(page: "NewPage") -> list[str]:
+def _left_to_do(page: "NewPage", *, is_topic: bool) -> list[str]:
     cited = page.source_ids[0] if page.source_ids else "ID"
     steps = [
         f'Write its claims, each followed by [src: {cited} "exact words"].',
@@ -101,7 +125,52 @@ def _left_to_do(page: "NewPage") -> list[str]:
         "Put an id from `worklore source list` in `source_ids`. "
         "Until then, `check` and `build` fail."
     )
-    return steps if page.source_ids else [missing, *steps]
+    if page.source_ids:
+        return steps
+    return (
+        ["Write it. The site will say that it has no sources.", *steps[1:]]
+        if is_topic
+        else [missing, *steps]
+    )
+
+
+@command.command("backlog")
+@source_options
+@click.option("--tidy", is_flag=True, help="Get the instructions for tidying instead.")
+@json_option
+@root_option
+def backlog(source_ids: tuple[str, ...], tidy: bool, as_json: bool) -> None:
+    """Print the next batch of sources, with instructions for an agent."""
+    from worklore.wiki.proposals import wiki_backlog
+
+    batch = wiki_backlog(current_root(), source_ids, tidy=tidy)
+    if as_json:
+        print_json(batch)
+    else:
+        click.echo(batch["brief"])
+
+
+@command.command("propose")
+@click.argument("file", metavar="FILE|-")
+@click.option("--dry-run", is_flag=True, help="Judge it and show the diff, but land nothing.")
+@json_option
+@root_option
+def propose(file: str, dry_run: bool, as_json: bool) -> None:
+    """Judge the changes in a JSON file, and land all of them or none."""
+    from worklore.model.limits import MAX_FILE_BYTES
+    from worklore.repo.files import read_text
+    from worklore.wiki.proposals import describe_proposal, wiki_propose
+    from worklore.workspace.formats.front_matter import read_json_object
+
+    root = current_root()
+    text = sys.stdin.read(MAX_FILE_BYTES) if file == "-" else read_text(file, file)
+    proposal = read_json_object(text.strip() or "{}", "standard input" if file == "-" else file)
+    result = wiki_propose(root, proposal, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(describe_proposal(result), err=result["status"] == "failed")
+    sys.exit(result["status"] == "failed")
 
 
 @command.command("log")
@@ -120,10 +189,11 @@ def log(as_json: bool) -> None:
                 run.model_dump(include=shared)
                 | {"pages_changed": [page.slug for page in run.pages]}
                 | {"source_ids": [source.id for source in run.sources]}
+                | {"read_in_part": [source.id for source in run.sources if source.partial]}
                 for run in workspace.runs
             ]
         )
     elif workspace.runs or workspace.earlier_log:
         click.echo(log_text(workspace), nl=False)
     else:
-        warn("The log is empty. Each `worklore-maintainer run` adds an entry.")
+        warn("The log is empty. Each run or proposal that lands adds an entry.")

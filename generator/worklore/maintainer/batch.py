@@ -1,4 +1,4 @@
-"""One batch of sources, from the staging copy to the gate and the landing."""
+"""One batch of sources, or one tidying, from the staging copy to the gate and the landing."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,20 +6,20 @@ from typing import NamedTuple
 from worklore.diagnostics import Diagnostic, WorkloreError
 from worklore.maintainer.assignment import Allowance, Assignment, Report
 from worklore.maintainer.tools import read_only_tools
-from worklore.model.run import Run, RunSource
-from worklore.model.sources import Source
+from worklore.model.run import Run
 from worklore.repo.git.questions import current_branch
-from worklore.wiki.brief import brief, instructions, problem_list
+from worklore.wiki.backlog import Batch
+from worklore.wiki.brief import Job, batch_brief, instructions, problem_list, tidy_brief
 from worklore.wiki.gate.judge import judge
 from worklore.wiki.landing import Change, refuse_if_edited
-from worklore.wiki.run_records import land_run, now
+from worklore.wiki.run_records import as_read, land_run, now
 from worklore.wiki.staging import Draft, Staging
 from worklore.workspace.reader import Reader
 from worklore.workspace.workspace import Workspace
 
 
 class Attempt(NamedTuple):
-    """`run` is None after a failure or a dry run."""
+    """How one draft went. `run` is None unless something landed."""
 
     report: Report
     changes: Sequence[Change] = ()
@@ -27,15 +27,22 @@ class Attempt(NamedTuple):
 
 
 class Batches:
+    """Has Claude draft one change after another, and lands those that pass."""
+
     def __init__(self, reader: Reader, *, trigger: str, dry_run: bool) -> None:
         self._reader = reader
         self._trigger, self._dry_run = trigger, dry_run
         self._branch = current_branch(reader.root.repository)
 
-    def attempt(
-        self, workspace: Workspace, batch: Sequence[Source], allowance: Allowance
-    ) -> Attempt:
-        report, draft = self._draft(workspace, batch, allowance)
+    def absorb(self, workspace: Workspace, batch: Batch, allowance: Allowance) -> Attempt:
+        brief = batch_brief(workspace, batch)
+        return self._conclude(*self._draft(workspace, "maintain", brief, allowance), batch)
+
+    def tidy(self, workspace: Workspace, slugs: Sequence[str], allowance: Allowance) -> Attempt:
+        brief = tidy_brief(workspace, slugs)
+        return self._conclude(*self._draft(workspace, "tidy", brief, allowance), [])
+
+    def _conclude(self, report: Report, draft: Draft, batch: Batch) -> Attempt:
         if report.error is None:
             try:
                 return self._land(report, draft, batch)
@@ -46,14 +53,14 @@ class Batches:
         return Attempt(report)
 
     def _draft(
-        self, workspace: Workspace, batch: Sequence[Source], allowance: Allowance
+        self, workspace: Workspace, job: Job, brief: str, allowance: Allowance
     ) -> tuple[Report, Draft]:
         # These need the `claude` extra, and the SDK takes a second to import.
         from worklore.maintainer.claude import ask_claude
         from worklore.maintainer.watched_folder import WatchedFolder
 
         with WatchedFolder() as folder:
-            staging = Staging(workspace, folder.path)
+            staging = Staging(workspace, folder.path, tidies=job == "tidy")
 
             def problems() -> list[Diagnostic]:
                 # Read afresh, because the search tool finds sources added since the batch began.
@@ -64,8 +71,8 @@ class Batches:
                 return f"The gate rejects this draft. Repair it:\n{found}" if found else None
 
             assignment = Assignment(
-                instructions(),
-                brief(workspace, batch, folder.path),
+                instructions(job, "files"),
+                f"Your working folder is {folder.path}.\n\n{brief}",
                 workspace.settings.maintainer,
                 allowance,
                 read_only_tools(workspace.root, problems),
@@ -73,7 +80,7 @@ class Batches:
             )
             return ask_claude(folder, assignment), staging.draft(now())
 
-    def _land(self, report: Report, draft: Draft, batch: Sequence[Source]) -> Attempt:
+    def _land(self, report: Report, draft: Draft, batch: Batch) -> Attempt:
         """Judges the draft against the workspace as it is now, which people may have changed."""
         workspace = self._reader.read()
         if current_branch(workspace.root.repository) != self._branch:
@@ -82,14 +89,14 @@ class Batches:
         if problems := judge(workspace, draft):
             report.fail(f"The gate rejected the draft:\n{problem_list(problems)}", "batch")
             return Attempt(report)
-        if self._dry_run:
+        if self._dry_run or not (batch or draft.changes):
             return Attempt(report, draft.changes)
         run = land_run(
             workspace,
             draft.changes,
-            operation="maintain",
+            operation="tidy" if draft.tidies else "maintain",
             trigger=self._trigger,
-            sources=[RunSource(id=source.id, digest=source.digest) for source in batch],
+            sources=list(map(as_read, batch)),
             model=report.model,
             cost_usd=round(report.cost_usd, 6),
         )

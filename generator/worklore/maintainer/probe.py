@@ -1,8 +1,9 @@
 """One tiny real run, with a run's own confinement, that proves that Claude can write."""
 
 from worklore.maintainer.assignment import Allowance, Assignment, Report
-from worklore.maintainer.readiness import missing_claude, note_probe, unwritable
+from worklore.maintainer.readiness import missing_claude, note_probe
 from worklore.repo.root import Root
+from worklore.wiki.landing import why_unwritable
 from worklore.workspace.settings import read_settings
 
 _MOST = Allowance(dollars=0.25, seconds=120)
@@ -11,7 +12,7 @@ _MOST = Allowance(dollars=0.25, seconds=120)
 def probe(root: Root) -> Report:
     """The wiki is not touched. `status` remembers a failure until the next probe."""
     settings = read_settings(root).maintainer
-    if reason := missing_claude() or unwritable(root):
+    if reason := missing_claude() or why_unwritable(root):
         return Report(error=reason)
     from worklore.maintainer.claude import ask_claude
     from worklore.maintainer.watched_folder import WatchedFolder

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from worklore.extras import how_to_install
 from worklore.repo.files import write_file
 from worklore.repo.root import Root
+from worklore.wiki.landing import why_unwritable
 
 NO_SDK = f"The Claude Agent SDK is not installed. {how_to_install('claude')}"
 NO_CREDENTIALS = "Claude has no credentials. Set ANTHROPIC_API_KEY, or set up Bedrock or Vertex."
@@ -27,7 +28,7 @@ class Readiness(NamedTuple):
 
 
 def readiness(root: Root) -> Readiness:
-    if reason := unwritable(root):
+    if reason := why_unwritable(root):
         return Readiness("error", reason)
     if reason := missing_claude():
         return Readiness("degraded_readonly", reason)
@@ -42,15 +43,6 @@ def note_probe(root: Root, error: str | None) -> None:
         write_file(root.make_cache() / _FAILED_PROBE, error)
     else:
         (root.cache / _FAILED_PROBE).unlink(missing_ok=True)
-
-
-def unwritable(root: Root) -> str | None:
-    for folder in (root.path / "wiki" / "pages", root.path / "wiki" / "runs", root.cache):
-        nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
-        inside = folder == root.cache or root.holds(folder)
-        if not (inside and nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
-            return f"{root.relative(folder)} is not a writable folder in this repository."
-    return None
 
 
 def missing_claude() -> str | None:

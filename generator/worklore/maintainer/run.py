@@ -1,19 +1,20 @@
-"""Works off the backlog, batch by batch, until it is done or a cap is reached."""
+"""Has Claude work off the backlog, batch by batch, up to the caps; or tidy the wiki."""
 
 import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
+from worklore.checks.review import review_wiki
 from worklore.diagnostics import plural
 from worklore.maintainer.assignment import Allowance
 from worklore.maintainer.batch import Attempt, Batches
-from worklore.maintainer.readiness import missing_claude, unwritable
+from worklore.maintainer.readiness import missing_claude
 from worklore.maintainer.trigger import on_default_branch
 from worklore.model.sources import Source
 from worklore.repo.root import Root
-from worklore.wiki.backlog import backlog, named_sources, next_batch, suspects
+from worklore.wiki.backlog import Backlog, Batch, suspects
 from worklore.wiki.outcome import Outcome, diff
-from worklore.wiki.run_lock import BusyError, sole_run
+from worklore.wiki.run_lock import as_sole_run
 from worklore.wiki.source_states import forget_failures, maintaining, note_failure
 from worklore.workspace.reader import Reader
 from worklore.workspace.settings import read_settings
@@ -32,25 +33,51 @@ def maintain(
     say: Callable[[str], None] = lambda _: None,
 ) -> Outcome:
     """`source_ids` are read even if they are maintained. A `background` run waits for its turn."""
+
+    def work() -> Outcome:
+        if background and not on_default_branch(root):
+            return Outcome("skipped", error="The default branch is no longer checked out.")
+        reader = Reader(root)
+        batches = Batches(reader, trigger=trigger, dry_run=dry_run)
+        return _BatchLoop(reader, batches, source_ids, dry_run, say).work()
+
+    return _with_claude(root, work, wait=background)
+
+
+def tidy(root: Root, slugs: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
+    """Has Claude merge and condense `slugs`, or whichever pages need it, in one run."""
+
+    def work() -> Outcome:
+        reader = Reader(root)
+        workspace = reader.read()
+        if not slugs and not review_wiki(workspace):
+            return Outcome()
+        caps = workspace.settings.maintainer
+        allowance = Allowance(caps.max_cost_usd, caps.timeout_seconds)
+        batches = Batches(reader, trigger="manual", dry_run=dry_run)
+        report, changes, run = batches.tidy(workspace, slugs, allowance)
+        return Outcome(
+            pages_changed=[change.slug for change in changes],
+            error=report.error,
+            runs=[run.id] if run else [],
+            cost_usd=round(report.cost_usd, 6),
+            refused=report.refused,
+            diff=diff(changes) if dry_run else None,
+        ).concluded()
+
+    return _with_claude(root, work)
+
+
+def _with_claude(root: Root, work: Callable[[], Outcome], *, wait: bool = False) -> Outcome:
     read_settings(root)  # With broken settings, the default caps would stand in for the user's.
     if reason := missing_claude():
         return Outcome("skipped", error=reason)
-    if not root.path.is_dir():
-        return Outcome("skipped", error="There is no workspace here. Run `worklore init`.")
-    if reason := unwritable(root):
-        return Outcome("failed", error=reason)
-    try:
-        with sole_run(root, wait=background):
-            if background and not on_default_branch(root):
-                return Outcome("skipped", error="The default branch is no longer checked out.")
-            reader = Reader(root)
-            batches = Batches(reader, trigger=trigger, dry_run=dry_run)
-            return _BatchLoop(reader, batches, source_ids, dry_run, say).work()
-    except BusyError as error:
-        return Outcome("skipped", error=str(error))
+    return as_sole_run(root, work, wait=wait)
 
 
 class _BatchLoop:
+    """Takes batches until none is left, and adds up their outcome."""
+
     def __init__(
         self,
         reader: Reader,
@@ -73,23 +100,19 @@ class _BatchLoop:
         while True:
             # Each batch looks again, so that a source added meanwhile is not missed.
             workspace = self._reader.read()
-            waiting = self._waiting(workspace)
-            outcome.remaining = len(waiting)
-            if not waiting or outcome.stopped_by:
+            backlog = Backlog(workspace, self._source_ids, tried=self._tried)
+            outcome.remaining = len(backlog.waiting)
+            if not backlog.waiting or outcome.stopped_by:
+                break
+            if not (self._used or backlog.is_worth_a_bill):
+                outcome.stopped_by = "only-captured"
                 break
             if cap := self._cap_in_sight():
                 outcome.stopped_by = cap
                 break
-            self._take(workspace, next_batch(workspace, waiting, retry=len(self._used) % 2 == 1))
-        if outcome.error:
-            outcome.status = "failed"
-        elif outcome.pages_changed:
-            outcome.status = "maintained"
-        return outcome
-
-    def _waiting(self, workspace: Workspace) -> list[Source]:
-        wanted = named_sources(workspace, self._source_ids) or backlog(workspace)
-        return [source for source in wanted if (source.id, source.digest) not in self._tried]
+            # By turns, so that neither new sources nor those that failed starve the others.
+            self._take(workspace, backlog.next_batch(retry=len(self._used) % 2 == 1))
+        return outcome.concluded()
 
     def _left(self) -> Allowance:
         dollars = self._settings.max_cost_usd - self._outcome.cost_usd
@@ -104,15 +127,17 @@ class _BatchLoop:
             return "timeout_seconds"
         return None
 
-    def _take(self, workspace: Workspace, batch: list[Source]) -> None:
+    def _take(self, workspace: Workspace, excerpts: Batch) -> None:
         started, outcome = time.monotonic(), self._outcome
+        batch = [excerpt.source for excerpt in excerpts]
         with nullcontext() if self._dry_run else maintaining(workspace.root, batch):
-            attempt = self._batches.attempt(workspace, batch, self._left())
+            attempt = self._batches.absorb(workspace, excerpts, self._left())
             report = attempt.report
             outcome.cost_usd = round(outcome.cost_usd + report.cost_usd, 6)
             outcome.refused += report.refused
             if report.error is None:
                 self._succeeded(workspace, batch, attempt)
+                outcome.read_in_part += [each.source.id for each in excerpts if each.partial]
             else:
                 self._failed(workspace, batch, attempt)
         self._used.append(Allowance(report.cost_usd, time.monotonic() - started))

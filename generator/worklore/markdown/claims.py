@@ -13,11 +13,17 @@ _BLOCK_TAG = re.compile(
 _POSITION = re.compile(r'data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
 _LINK = re.compile(r"<a .*?</a>|<img [^>]*>", re.DOTALL)
 _NAVIGATION_WORDS = re.compile(
-    r"\b(?:see|also|and|or|related|more|details?|for|the|in|on|at|to|back|next|previous|read|start"
-    r"|with|then|here|pages?|terms?|rules?|conflicts?|questions?|open|links?|further|reading)\b"
-    r"|另请?参?见|请?参[见阅考]|详[见情]|相关|更多|页面|术语|规则|冲突|问题|返回|以及|[见和与及或]|[\W_]",
+    r"\b(?:see|also|and|or|related|more|details?|for|the|in|on|at|to|back|next|prev(?:ious)?|read"
+    r"|start|with|then|here|pages?|terms?|rules?|conflicts?|questions?|open|links?|further|reading"
+    r"|up|home|top|index|parent|contents|table|of|go|jump|return|continue|main|articles?|topics?"
+    r"|sections?|chapters?|concepts?|sources?|references?|compare|cf|info(?:rmation)?|about|learn"
+    r"|navigation|nav|quick|first|last|part|background|overview|a|an|our|this)\b"
+    r"|另请?参?见|请?参[见阅考]|详[见情]|相关|更多|页面|术语|规则|冲突|问题|返回|以及|[上下]一?[页篇级节章步]"
+    r"|[首主]页|目录|索引|导航|链接|[延扩][伸展]阅读|概念|主题|文档|资料|来源|回到|顶部|信息|内容|详细"
+    r"|[见和与及或]|[\W_]",
     re.IGNORECASE,
 )
+_EARLIER_HEADINGS = ("earlier", "此前", "早先", "早前", "以前", "之前")
 _ONE_QUESTION = re.compile(r"(?:[^.。!！]|\.(?!\s))*+(?<=[?？])")
 
 
@@ -25,6 +31,7 @@ class Claim(NamedTuple):
     """`text` has no citations in it. Lines count from 1 in the text parsed.
 
     `asserts` is false for headings, navigation, questions and the words that introduce a list.
+    `headings` are those that it stands under, outermost first. A heading stands under itself.
     """
 
     line: int
@@ -32,6 +39,13 @@ class Claim(NamedTuple):
     text: str
     citations: tuple[Citation, ...]
     asserts: bool
+    is_heading: bool = False
+    headings: tuple[str, ...] = ()
+
+    @property
+    def earlier(self) -> bool:
+        """Whether it tells how things were before a change, and no longer how they are."""
+        return any(heading.casefold() in _EARLIER_HEADINGS for heading in self.headings)
 
 
 class _Element(NamedTuple):
@@ -55,8 +69,15 @@ def find_claims(parsed: Parsed) -> list[Claim]:
     blocks = (
         b for b in _blocks(parsed.html) if b.tag != "alert-title" or MARK_TOKEN.search(b.content)
     )
-    claims = (_claim(block, parsed) for block in blocks)
-    return [claim for claim in claims if claim.text or claim.citations]
+    claims, above = [], dict[str, str]()
+    for block in blocks:
+        claim = _claim(block, parsed)
+        if is_heading := block.tag[1:].isdigit():
+            above = {tag: text for tag, text in above.items() if tag < block.tag}
+            above[block.tag] = claim.text
+        if claim.text or claim.citations:
+            claims.append(claim._replace(is_heading=is_heading, headings=tuple(above.values())))
+    return claims
 
 
 def _blocks(html: str) -> list[_Block]:
@@ -111,6 +132,6 @@ def _asserts(block: _Block, content: str, text: str) -> bool:
         return False
     unlinked = _LINK.sub("", MARK_TOKEN.sub("", content))
     words = plain_text(unlinked)
-    if unlinked != content:
+    if unlinked != content or block.introduces:
         words = _NAVIGATION_WORDS.sub("", words)
     return any(character.isalnum() for character in words)

@@ -12,6 +12,7 @@ from mcp.types import CallToolResult, ToolAnnotations
 
 from worklore.diagnostics import WorkloreError
 from worklore.mcp_server.reading import ReadingTools
+from worklore.mcp_server.wiki_tools import WikiTools
 from worklore.mcp_server.writing import WritingTools
 from worklore.model.masking import mask
 from worklore.repo.root import Root
@@ -40,7 +41,7 @@ def create_server(root: Root) -> MCPServer:
     server = _StrictServer(
         "worklore", instructions=_INSTRUCTIONS, version=version("worklore"), log_level="WARNING"
     )
-    reading, writing = ReadingTools(root), WritingTools(root)
+    reading, writing, wiki = ReadingTools(root), WritingTools(root), WikiTools(root)
     readers: list[_Tool] = [
         reading.get_context,
         reading.search_memory,
@@ -48,8 +49,9 @@ def create_server(root: Root) -> MCPServer:
         reading.query_project_evidence,
         reading.wiki_list_pages,
         reading.wiki_read_page,
+        wiki.wiki_backlog,
     ]
-    writers: list[_Tool] = [writing.record_session, writing.update_project_state]
+    writers: list[_Tool] = [writing.record_session, writing.update_project_state, wiki.wiki_propose]
     for tool in (*readers, *writers):
         hints = ToolAnnotations(
             read_only_hint=tool in readers, destructive_hint=False, open_world_hint=False

@@ -58,4 +58,8 @@ def safe_name(name: str) -> str:
     """A URL segment or file name that is distinct for each name, even where case is ignored."""
     if _SAFE_NAME.fullmatch(name) and not _RESERVED.fullmatch(name):
         return name
+    return digested_name(name)
+
+
+def digested_name(name: str) -> str:
     return f"{slugify(name)}-{digest(normal(name), length=8)}".lstrip("-")

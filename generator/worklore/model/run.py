@@ -8,8 +8,11 @@ RUN_SCHEMA_VERSION = 1
 
 
 class RunSource(Stored):
+    """A source as the run read it. `partial` says that the batch showed only some of it."""
+
     id: Text
     digest: str
+    partial: bool = False
 
 
 class Hunk(Stored):

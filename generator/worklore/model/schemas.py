@@ -8,7 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import AfterValidatorFunctionSchema, BeforeValidatorFunctionSchema
 
 from worklore.model.record import Record
-from worklore.model.wiki_page import DETAIL_PREFIXES, PageFields
+from worklore.model.wiki_page import DETAIL_PREFIXES, TOPIC_DEFAULTS, PageFields
 
 _ISO_8601 = (
     r"^\d{4}-\d{2}-\d{2}(?:[T ]\d{2}:\d{2}(?::\d{2}(?:[.,]\d+)?)?(?:Z|[+-]\d{2}(?::?\d{2})?)?)?$"
@@ -16,6 +16,8 @@ _ISO_8601 = (
 # pydantic cannot see into validator functions, so what each one does is said here, by its name.
 _NARROWS = {"_timestamp": {"pattern": _ISO_8601}, "_not_blank": {"pattern": r"\S"}}
 _ALSO_TAKES = {
+    "strings_in": {"type": "string"},
+    "_ours_or_none": {},
     "_null_as_empty": {"type": "null"},
     "_bare_hash_as_commit": {"type": "string", "pattern": r"\S"},
 }
@@ -47,7 +49,11 @@ def record_schema() -> dict[str, Any]:
 
 def wiki_page_schema() -> dict[str, Any]:
     """A wiki page's front matter."""
-    return _schema(PageFields, "Worklore wiki page") | {
+    schema = _schema(PageFields, "Worklore wiki page")
+    is_topic = {"properties": {"kind": {"const": "topic"}}}
+    return schema | {
+        "required": [key for key in schema["required"] if key not in TOPIC_DEFAULTS],
+        "anyOf": [is_topic, {"required": list(TOPIC_DEFAULTS)}],
         "if": {"properties": {"kind": {"enum": list(DETAIL_PREFIXES)}}},
         "then": {"properties": {"source_ids": {"type": "array", "minItems": 1}}},
     }

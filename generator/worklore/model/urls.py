@@ -1,6 +1,8 @@
 """Where each thing lives on the site, relative to the site's root. These URLs are public."""
 
-from worklore.model.ids import safe_name
+import re
+
+from worklore.model.ids import digested_name, safe_name
 
 
 def session(session_id: str) -> str:
@@ -24,7 +26,9 @@ def note(note_id: str) -> str:
 
 
 def wiki(slug: str) -> str:
-    return f"wiki/{slug}/"
+    """A topic may have any slug, `log` included."""
+    plain = re.fullmatch(r"(?!(?:log|page)$)[a-z0-9][a-z0-9-]*", slug)
+    return f"wiki/{slug if plain else digested_name(slug)}/"
 
 
 def developer(name: str) -> str:

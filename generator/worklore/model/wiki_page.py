@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from worklore.model import urls
 from worklore.model.fields import Items, Stored, Text, Timestamp, moment
 from worklore.model.settings import Language
 from worklore.model.sources import Item
+from worklore.model.task import strings_in
 from worklore.model.text import Part
 
 Kind = Literal[
@@ -23,6 +24,7 @@ Kind = Literal[
     "rule",
     "conflict",
     "open_question",
+    "topic",
 ]
 
 SKELETON_SLUGS = ("overview", "source-intake", "glossary", "rules-and-conflicts", "open-questions")
@@ -40,6 +42,33 @@ LISTED_KINDS = {
     "open-questions": ("open_question",),
 }
 SLUG = re.compile(r"[a-z0-9][a-z0-9-]*")
+# A person names a topic's file freely, as long as a `[[link]]` can spell the name.
+TOPIC_SLUG = re.compile(r"[^\s./\\\[\]|#`][^/\\\[\]|#`\x00-\x1f]*")
+
+
+# What a topic's front matter may leave out.
+TOPIC_DEFAULTS: dict[str, Any] = {
+    "source_ids": [],
+    "last_maintained_at": None,
+    "last_maintained_by": "manual",
+}
+
+
+class Imported(Stored):
+    """Where `wiki import` took a page from."""
+
+    path: str = Field(description="The original's path in the other wiki's folder.")
+    wiki: str = Field(default="", description="That folder's name.")
+    digest: str = Field(default="", description="A digest of the original's text.")
+    front_matter: dict[str, Any] = Field(default_factory=dict, description="Its other keys.")
+    other_sources: Items[str] = Field(
+        default_factory=list, description="What it listed as a source, but was no raw file."
+    )
+
+
+def _ours_or_none(value: Any) -> Any:
+    """A page may have had a key of this name for its author's own use."""
+    return value if isinstance(value, dict) and isinstance(value.get("path"), str) else None
 
 
 class PageFields(Stored):
@@ -50,13 +79,17 @@ class PageFields(Stored):
     source_ids: Items[Text]
     last_maintained_at: Timestamp | None
     last_maintained_by: Literal["subagent", "manual", "skeleton"]
-    aliases: Items[Text] = Field(default_factory=list, description="Other names of a term.")
+    aliases: Items[Text] = Field(default_factory=list, description="Other names of the page.")
     status: str | None = Field(
         default=None, description="For conflicts and questions: open or resolved."
     )
     resolved_by: str | None = Field(
         default=None, description="A session that holds a confirmed item."
     )
+    redirect_from: Annotated[list[str], BeforeValidator(strings_in)] = Field(
+        default_factory=list, description="The slugs of pages that were merged into this one."
+    )
+    imported: Annotated[Imported | None, BeforeValidator(_ours_or_none)] = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -75,6 +108,12 @@ class WikiPage(Item):
     @property
     def url(self) -> str:
         return urls.wiki(self.id)
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether one line says so for the page, in place of a warning on each uncited claim."""
+        fields = self.fields
+        return fields.imported is not None or (fields.kind == "topic" and not fields.source_ids)
 
     @property
     def is_history(self) -> bool:

@@ -21,6 +21,9 @@ def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
     kinds = LISTED_KINDS.get(page.slug, ())
     stale = [claim for claim in review_page(workspace, page) if claim.stale]
     return _row(page) | {
+        "digest": page.digest,
+        "front_matter": page.fields.model_dump(exclude_unset=True),
+        "unchecked": page.is_unchecked,
         "text": page.body.text,
         "listed": [_row(p) for _, p in sorted(workspace.pages.items()) if p.fields.kind in kinds],
         "backlinks": _backlinks(workspace, page),
@@ -31,6 +34,8 @@ def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
 def page_text(page: dict[str, Any]) -> str:
     """What `page_details` gives, for reading."""
     facts = {
+        "Digest": page["digest"],
+        "Unchecked": page["unchecked"] and _why_unchecked(page),
         "Status": page["status"],
         "Resolved by": page["resolved_by"],
         "Aliases": ", ".join(page["aliases"]),
@@ -44,10 +49,16 @@ def page_text(page: dict[str, Any]) -> str:
     return "\n\n".join(filter(None, ["\n".join(head), page["text"], listed]))
 
 
+def _why_unchecked(page: dict[str, Any]) -> str:
+    if imported := page["front_matter"].get("imported"):
+        return f"imported from {imported['path']}, and not checked against its sources"
+    return "this page has no sources"
+
+
 def _find(workspace: Workspace, name: str) -> WikiPage:
     slug = name.strip("[]/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")
     path = f"{workspace.root.prefix}wiki/pages/{slug}.md"
-    page = workspace.pages.get(slug)
+    page = workspace.wiki_page(slug)
     if slug in workspace.broken_slugs:
         reasons = (str(each) for each in workspace.diagnostics if each.path == path)
         raise WorkloreError("\n".join([f"The page `{slug}` cannot be read.", *reasons]))

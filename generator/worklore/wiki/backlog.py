@@ -1,14 +1,76 @@
 """Chooses the sources for each batch."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Iterator, Sequence
 
+from worklore.checks.review import review_wiki
 from worklore.diagnostics import WorkloreError
 from worklore.model.session import Session
 from worklore.model.sources import Source
-from worklore.wiki.brief import BATCH_CHARS, source_text
+from worklore.wiki.excerpts import (
+    WHOLE_CHARS,
+    Excerpt,
+    Excerpts,
+    is_decision_record,
+    is_deliberate,
+)
 from worklore.wiki.source_states import failures, tracked_states
 from worklore.workspace.source_ids import source_id_problem
 from worklore.workspace.workspace import Workspace
+
+Batch = list[Excerpt]
+
+
+class Backlog:
+    """The sources that wait to be read: those named, else all that the wiki has not absorbed."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        source_ids: Sequence[str] = (),
+        tried: Container[tuple[str, str]] = (),
+    ) -> None:
+        """`tried` holds the ids and digests of sources to leave out."""
+        self._workspace = workspace
+        self._attempts = suspects(workspace)
+        named = named_sources(workspace, source_ids)
+        self._is_named = bool(named)
+        wanted = named or _unabsorbed(workspace)
+        self.waiting = [source for source in wanted if (source.id, source.digest) not in tried]
+        self._excerpts = Excerpts(workspace, whole=named or _changed_under_the_wiki(workspace))
+
+    @property
+    def is_worth_a_bill(self) -> bool:
+        """Nobody chose to write a captured session, so it starts no run unless it is named."""
+        return self._is_named or not all(map(_is_captured, self.waiting))
+
+    def next_batch(self, *, retry: bool = False) -> Batch:
+        """A source that may have caused a failure is tried alone, so that it holds up no other.
+
+        With `retry`, such a source goes first. Otherwise it goes last.
+        """
+        alone = self._alone()
+        if retry and alone:
+            return [self._excerpts.of(alone[0])]
+        return next(self.batches(), [])
+
+    def batches(self) -> Iterator[Batch]:
+        batch: Batch = []
+        size, most = 0, self._workspace.settings.maintainer.batch_size
+        for source in self.waiting:
+            if source.id not in self._attempts:
+                excerpt = self._excerpts.of(source)
+                if batch and (len(batch) == most or size + len(excerpt.text) > WHOLE_CHARS):
+                    yield batch
+                    batch, size = [], 0
+                batch.append(excerpt)
+                size += len(excerpt.text)
+        if batch:
+            yield batch
+        yield from ([self._excerpts.of(source)] for source in self._alone())
+
+    def _alone(self) -> list[Source]:
+        alone = (source for source in self.waiting if source.id in self._attempts)
+        return sorted(alone, key=lambda source: self._attempts[source.id])
 
 
 def named_sources(workspace: Workspace, source_ids: Sequence[str]) -> list[Source]:
@@ -19,50 +81,39 @@ def named_sources(workspace: Workspace, source_ids: Sequence[str]) -> list[Sourc
     return list(dict.fromkeys(filter(None, map(workspace.source, source_ids))))
 
 
-def backlog(workspace: Workspace) -> list[Source]:
-    """What the wiki has not absorbed, with what a reader would miss most at the front."""
-    states = tracked_states(workspace)
-    sessions = workspace.sessions[::-1]
-    ranked = (
-        *(source for source in workspace.sources.values() if states[source.id].status == "stale"),
-        *workspace.documents,
-        *filter(_is_deliberate, sessions),
-        *workspace.spec,
-        *sessions,
-        *workspace.tasks[::-1],
-    )
-    return [source for source in dict.fromkeys(ranked) if states[source.id].status != "maintained"]
-
-
-def next_batch(workspace: Workspace, waiting: Sequence[Source], *, retry: bool) -> list[Source]:
-    """A source that may have caused a failure is tried alone, so that it holds up no other.
-
-    With `retry`, such a source goes first. Callers alternate, so neither kind starves the other.
-    """
-    attempts = suspects(workspace)
-    alone = [source for source in waiting if source.id in attempts]
-    others = [source for source in waiting if source.id not in attempts]
-    if alone and (retry or not others):
-        return [min(alone, key=lambda source: attempts[source.id])]
-    return _fill(others[: workspace.settings.maintainer.batch_size])
-
-
 def suspects(workspace: Workspace) -> dict[str, int]:
     """By id, how often each source that may have caused a failure has been tried."""
     return {key: each.attempts for key, each in failures(workspace).items() if each.suspect}
 
 
-def _fill(sources: Collection[Source]) -> list[Source]:
-    batch: list[Source] = []
-    size = 0
-    for source in sources:
-        size += len(source_text(source))
-        if batch and size > BATCH_CHARS:
-            break
-        batch.append(source)
-    return batch
+def _unabsorbed(workspace: Workspace) -> list[Source]:
+    """With what a reader would miss most at the front."""
+    states = tracked_states(workspace)
+    sessions = workspace.sessions[::-1]
+    ranked = (
+        *(source for source in workspace.sources.values() if states[source.id].status == "stale"),
+        *filter(is_deliberate, sessions),
+        *workspace.spec,
+        *_newest_first(list(filter(is_decision_record, workspace.documents[::-1]))),
+        *workspace.documents,
+        *_newest_first([*sessions, *workspace.tasks[::-1]]),
+    )
+    waiting = (each for each in dict.fromkeys(ranked) if states[each.id].status != "maintained")
+    return sorted(waiting, key=_is_captured)
 
 
-def _is_deliberate(session: Session) -> bool:
-    record = session.record
-    return bool(record.checkpoint or record.confirmed_items or record.supersedes)
+def _is_captured(source: Source) -> bool:
+    return isinstance(source, Session) and source.is_captured
+
+
+def _newest_first(sources: Sequence[Source]) -> list[Source]:
+    return sorted(sources, key=lambda source: source.date or "", reverse=True)
+
+
+def _changed_under_the_wiki(workspace: Workspace) -> list[Source]:
+    """An excerpt might leave out the very change, so these are read whole."""
+    states = tracked_states(workspace)
+    supports = (support for claim in review_wiki(workspace) for support in claim.supports)
+    misquoted = [each.source for each in supports if each.source and each.flaw == "quote-not-found"]
+    documents = (*workspace.spec, *workspace.documents)
+    return [*misquoted, *(each for each in documents if states[each.id].status == "stale")]

@@ -18,7 +18,7 @@ from worklore.repo.root import Root
 
 # The journal has a folder of its own, which git ignores, since the cache may be deleted.
 _FOLDER, _JOURNAL, _LOCK = ".landing", "landing.json", "landing.lock"
-_NAME = re.compile(r"[a-z0-9][a-z0-9-]*")
+_NAME = re.compile(r"[^./\\\0][^/\\\0]*")
 _PATIENCE_SECONDS = 5
 
 
@@ -32,6 +32,15 @@ class Change(NamedTuple):
 
 class EditedMeanwhileError(WorkloreError):
     """A page is not as it was when the change to it was worked out."""
+
+
+def why_unwritable(root: Root) -> str | None:
+    for folder in (root.path / "wiki" / "pages", root.path / "wiki" / "runs", root.cache):
+        nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
+        inside = folder == root.cache or root.holds(folder)
+        if not (inside and nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+            return f"{root.relative(folder)} is not a writable folder in this repository."
+    return None
 
 
 def page_file(root: Root, slug: str) -> Path:

@@ -16,6 +16,7 @@ def _entry(run: Run) -> str:
         "Trigger": run.trigger,
         "Pages changed": ", ".join(page.slug for page in run.pages) or "none",
         "Source ids": ", ".join(source.id for source in run.sources) or "none",
+        "Read in part": ", ".join(source.id for source in run.sources if source.partial),
         "Undoes": run.undoes,
     }
     lines = (f"- {label}: {value}" for label, value in facts.items() if value)

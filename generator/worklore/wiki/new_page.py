@@ -11,7 +11,7 @@ from worklore.model.ids import digest, normal, slugify
 from worklore.model.masking import Secret, find_secrets, mask_secrets
 from worklore.model.settings import Language
 from worklore.model.text import shorten
-from worklore.model.wiki_page import DETAIL_PREFIXES, SLUG
+from worklore.model.wiki_page import DETAIL_PREFIXES, SKELETON_SLUGS, SLUG
 from worklore.repo.files import create_file
 from worklore.repo.root import Root
 from worklore.workspace.formats.front_matter import with_front_matter
@@ -40,12 +40,13 @@ def create_page(
     aliases: Sequence[str] = (),
     slug: str | None = None,
 ) -> NewPage:
-    """Writes the front matter of a page of a detail kind. Raises WorkloreError."""
+    """Writes the front matter of a topic or a detail page. Raises WorkloreError."""
     secrets = find_secrets("\n".join([title, *aliases]))
     title, *names = (" ".join(mask_secrets(text).split()) for text in (title, *aliases))
     if not title:
         raise WorkloreError("The title is empty. Give the page one.")
-    slug = _checked(workspace, DETAIL_PREFIXES[kind], _name(title, names) if slug is None else slug)
+    prefix = DETAIL_PREFIXES.get(kind, "")
+    slug = _checked(workspace, prefix, _name(title, names) if slug is None else slug)
     fields: dict[str, Any] = {"title": title, "kind": kind}
     if any(names):
         fields["aliases"] = [*dict.fromkeys(filter(None, names))]
@@ -82,6 +83,8 @@ def _checked(workspace: Workspace, prefix: str, name: str) -> str:
             f"`{shorten(name, 120)}` is not a slug. Use lower-case ASCII letters, digits and "
             f"hyphens, {_MAX_SLUG_CHARS} at most."
         )
+    if slug in SKELETON_SLUGS:
+        raise WorkloreError(f"`{slug}` is a skeleton page. Edit it, or give another --slug.")
     if slug in workspace.sources:
         raise WorkloreError(f"`{slug}` is the id of a source. Give another --slug.")
     return slug

@@ -1,7 +1,9 @@
-"""Between a page's exact text, with its BOM and line ends, and the clean text that Claude edits."""
+"""Between a page's exact text, with its BOM and line ends, and the clean text that authors edit."""
 
+import json
 import re
 from difflib import SequenceMatcher
+from typing import Any
 
 from worklore.diagnostics import InvalidFileError
 from worklore.model.masking import mask, mask_secrets
@@ -47,21 +49,26 @@ def restored(exact: str, draft: str) -> str:
 
 
 def stamped(text: str, time: str) -> str:
-    """Clean `text` with `last_maintained_*` set, and no other line changed where that can be."""
+    return with_fields(text, {"last_maintained_at": time, "last_maintained_by": "subagent"})
+
+
+def with_fields(text: str, values: dict[str, Any]) -> str:
+    """Clean `text` with these keys set, and no other line changed where that can be."""
     try:
         fields, body = read_front_matter(text, "")
     except InvalidFileError:
         return text  # The gate reports it.
-    stamps = {"last_maintained_at": time, "last_maintained_by": "subagent"}
     result = text
-    for key, value in stamps.items():
-        place = rf'("{key}"\s*:\s*|^{key}:[ \t]*)(?:"[^"\n]*"|[^\s,}}]*)'
-        result = re.sub(place, rf'\1"{value}"', result, count=1, flags=re.MULTILINE)
-        result = re.sub(rf'^({key}:)(?=")', r"\1 ", result, count=1, flags=re.MULTILINE)
+    for key, value in values.items():
+        place = rf'("{key}"\s*:\s*|^{key}:[ \t]*)(?:"[^"\n]*"|\[[^\]]*\]|[^\s,}}]*)'
+        if found := re.search(place, result, flags=re.MULTILINE):
+            label = f"{found[1]} " if found[1] == f"{key}:" else found[1]
+            written = label + json.dumps(value, ensure_ascii=False)
+            result = result[: found.start()] + written + result[found.end() :]
     try:
         new_fields, new_body = read_front_matter(result, "")
-        if new_fields == fields | stamps and new_body.text == body.text:
+        if new_fields == fields | values and new_body.text == body.text:
             return result
     except InvalidFileError:
         pass
-    return with_front_matter(fields | stamps, body.text)
+    return with_front_matter(fields | values, body.text)

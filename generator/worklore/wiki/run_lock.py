@@ -1,13 +1,14 @@
 """One run at a time for each workspace. The system frees a lock when its process dies."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from filelock import FileLock, Timeout
 
 from worklore.diagnostics import WorkloreError
 from worklore.repo.root import Root
-from worklore.wiki.landing import recover
+from worklore.wiki.landing import recover, why_unwritable
+from worklore.wiki.outcome import Outcome
 
 
 class BusyError(WorkloreError):
@@ -17,7 +18,7 @@ class BusyError(WorkloreError):
 
 @contextmanager
 def sole_run(root: Root, *, wait: bool = False) -> Iterator[None]:
-    """With `wait`, one run may queue. It has yet to read the workspace, so it stands for all."""
+    """With `wait`, one run may queue. It reads the workspace later, so a second need not."""
     cache = root.make_cache()
     with ExitStack() as held:
         try:
@@ -30,3 +31,16 @@ def sole_run(root: Root, *, wait: bool = False) -> Iterator[None]:
             raise BusyError from None
         recover(root)
         yield
+
+
+def as_sole_run(root: Root, work: Callable[[], Outcome], *, wait: bool = False) -> Outcome:
+    """What `work` gives, or why it could not begin."""
+    if not root.path.is_dir():
+        return Outcome("skipped", error="There is no workspace here. Run `worklore init`.")
+    if reason := why_unwritable(root):
+        return Outcome("failed", error=reason)
+    try:
+        with sole_run(root, wait=wait):
+            return work()
+    except BusyError as error:
+        return Outcome("skipped", error=str(error))

@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from worklore.model.fields import moment
-from worklore.model.run import RUN_SCHEMA_VERSION, Hunk, Run, RunPage
+from worklore.model.run import RUN_SCHEMA_VERSION, Hunk, Run, RunPage, RunSource
+from worklore.wiki.excerpts import Excerpt
 from worklore.wiki.landing import Change, land
 from worklore.wiki.page_text import exact_lines, line_end_of, with_line_ends
 from worklore.workspace.workspace import Workspace
@@ -17,6 +18,10 @@ from worklore.workspace.workspace import Workspace
 
 def now() -> str:
     return _iso(datetime.now(UTC), "seconds")
+
+
+def as_read(excerpt: Excerpt) -> RunSource:
+    return RunSource(id=excerpt.source.id, digest=excerpt.source.digest, partial=excerpt.partial)
 
 
 def land_run(workspace: Workspace, changes: Sequence[Change], **fields: Any) -> Run:

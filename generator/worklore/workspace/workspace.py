@@ -68,6 +68,20 @@ class Workspace:
         found = self.source(session_id) if session_id else None
         return found if isinstance(found, Session) else None
 
+    def wiki_page(self, slug: str) -> WikiPage | None:
+        """Also finds the page that a merged one redirects to."""
+        return self.pages.get(slug) or self.redirects.get(slug)
+
+    @cached_property
+    def redirects(self) -> dict[str, WikiPage]:
+        """By the slug of each page that was merged into another, and is not back."""
+        return {
+            slug: page
+            for page in self.pages.values()
+            for slug in page.fields.redirect_from
+            if slug not in self.pages and slug not in self.broken_slugs
+        }
+
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Each session's place among its developer's, from 1."""

@@ -44,7 +44,6 @@ def change(wiki, gate):
     "added",
     [
         SHIPPING,
-        "We keep the fee [src: policy].",
         f"## Shipping\n\n### Fees\n\nThe rules:\n\n- {SHIPPING}",
         f"## 运费规则\n\n{SHIPPING}",
         f"## After 30 days\n\n{SHIPPING}",
@@ -63,6 +62,10 @@ def test_an_addition_that_passes(change, added):
     [
         ("Refunds are free.", "uncited-claim"),
         ("- 退款免费", "uncited-claim"),
+        ("Refunds are free [src: policy].", "unquoted-claim"),
+        (f"{SHIPPING} Returns are free [src: policy].", "unquoted-claim"),
+        ('Refunds are free [src: policy "are"].', "unquoted-claim"),
+        (f"Members have 90 days {CITED}.", "wrong-number"),
         ("| A | B |\n|---|---|\n| Refunds | Free |\n" + f"| C | {SHIPPING} |", "uncited-claim"),
         ('Free [src: policy "free"].', "quote-not-found"),
         ("Free [src: invented].", "unknown-source"),
@@ -83,7 +86,7 @@ def test_an_addition_that_passes(change, added):
         (f"<!-- Refunds are free -->\n\n{SHIPPING}", "unchecked-text"),
         ("[^note]: Refunds are free.", "unchecked-text"),
         ("![Refunds are free](overview.md)", "unchecked-text"),
-        ("Ask at https://example.invalid/ [src: policy].", "unchecked-text"),
+        ("Ask at https://example.invalid/ " + CITED, "unchecked-text"),
     ],
 )
 def test_an_addition_that_is_rejected(change, added, code):
@@ -110,6 +113,7 @@ def test_open_questions_need_no_citation(change, question, codes):
         (CHINESE, f"根据政策，{CHINESE}"),
         ("Refunds close after 30 days [src: policy].", CLAIM),
         ("Refunds close after 30 days.", CLAIM),
+        ("Refunds close [src: policy].", "Refunds close [src: policy]. See [[glossary]]."),
     ],
 )
 def test_a_claim_that_is_kept(change, before, after):
@@ -132,6 +136,7 @@ def test_a_claim_that_is_kept(change, before, after):
         (CLAIM, f"It isn't so that {CLAIM[:-1]} [src: policy].", "reworded-claim"),
         (CLAIM, f"{CLAIM} That is wrong.", "reworded-claim"),
         (CLAIM, f"{CLAIM} Members get 90 days.", "reworded-claim"),
+        (CLAIM, f"{CLAIM} Members get 90 days [src: policy].", "reworded-claim"),
         (f"Age > 30 {CITED}", f"Age < 30 {CITED}", "reworded-claim"),
         (CHINESE, f"并非{CHINESE}", "reworded-claim"),
         (CLAIM, f"~~{CLAIM}~~", "unchecked-text"),

@@ -1,17 +1,17 @@
-"""The gate's rules for what a draft adds.
+"""The gate's rules for the text that a draft adds around its claims.
 
 `check` asks for no citation on headings, questions, lead-ins, link text or code. From a model,
 each of those would be a way to state something unchecked, so here they have limits.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from worklore.checks.quotes import find_quote
-from worklore.checks.review import parsed_body, review_page
+from worklore.checks.review import parsed_body
 from worklore.diagnostics import Diagnostic
 from worklore.markdown.claims import Claim, find_claims
 from worklore.markdown.outline import links
@@ -20,18 +20,43 @@ from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_TEXTS, WikiPage
 from worklore.wiki.gate.claim_words import length, numbers, words
 from worklore.wiki.gate.comparison import Comparison, finding
+from worklore.workspace.workspace import Workspace
 
 _LABEL_WORDS, _NAME_WORDS, _QUESTION_WORDS = 10, 20, 30
 _ASKING_KINDS = ("open-questions", "open_question", "conflict", "rules-and-conflicts")
+_LINK = re.compile(r"\[\[|\]\(")
 _SYNTAX = re.compile(r"[\W_]*|[\s>]*(?:(?:```+|~~~+)[\w+#-]{0,20}|\[![A-Za-z]{3,9}\])\s*")
-_CITE = 'Add [src: id "exact words"], or remove it.'
+
+
+class _Known(NamedTuple):
+    """What the changed pages held before. It may move from one of them to another."""
+
+    blocks: set[str]
+    lines: set[str]
+    urls: set[str]
 
 
 def additions(comparison: Comparison) -> Iterator[Diagnostic]:
-    changed = [old for old, _ in comparison.pages() if old]
-    earlier = {claim.text for old in changed for claim in find_claims(parsed_body(old))}
+    changed = [old for old, _ in comparison.old_pages()]
+    bodies = [parsed_body(old) for old in changed]
+    known = _Known(
+        {block.text for body in bodies for block in find_claims(body)},
+        {line.strip() for old in changed for line in old.body.text.split("\n")},
+        {link.destination for body in bodies for link in links(body)},
+    )
+    retractions = sum(map(_retractions, bodies))
     for old, new in comparison.pages():
-        yield from _Page(comparison, old, new, earlier).problems()
+        yield from _Page(comparison.after, old, new, known).problems()
+    if sum(_retractions(parsed_body(new)) for _, new in comparison.pages()) > retractions:
+        yield from _new_retractions(comparison)
+
+
+def _new_retractions(comparison: Comparison) -> Iterator[Diagnostic]:
+    for old, new in comparison.pages():
+        if _retractions(parsed_body(new)) > (_retractions(parsed_body(old)) if old else 0):
+            what = "Text on this page was struck through or put in a comment."
+            remedy = "Write it plainly. If it is disputed, record a conflict."
+            yield finding("unchecked-text", new.path, new.body.line, what, remedy)
 
 
 def _retractions(parsed: Parsed) -> int:
@@ -40,40 +65,24 @@ def _retractions(parsed: Parsed) -> int:
 
 
 class _Page:
+    """One changed page, searched for statements outside its claims."""
+
     def __init__(
-        self, comparison: Comparison, old: WikiPage | None, new: WikiPage, earlier: set[str]
+        self, after: Workspace, old: WikiPage | None, new: WikiPage, known: _Known
     ) -> None:
-        self._before, self._after = comparison.before, comparison.after
-        self._old, self._new, self._earlier = old, new, earlier
+        self._after, self._old, self._new, self._known = after, old, new, known
         self._blocks = find_claims(parsed_body(new))
         self._lines = new.body.text.split("\n")
 
     def problems(self) -> Iterator[Diagnostic]:
-        yield from self._claims()
         yield from self._labels()
         yield from self._names()
         yield from self._other_lines()
-        yield from self._markup()
-
-    def _claims(self) -> Iterator[Diagnostic]:
-        """A flaw that a claim already had is no excuse for a new claim to have it."""
-        old = review_page(self._before, self._old) if self._old else []
-        known = Counter((claim.text, claim.uncited) for claim in old)
-        for claim in review_page(self._after, self._new):
-            known[claim.text, claim.uncited] -= 1
-            if known[claim.text, claim.uncited] >= 0:
-                continue
-            shown = f'"{shorten(claim.text, 60)}"'
-            if claim.uncited:
-                what = f"This claim cites nothing: {shown}."
-                yield finding("uncited-claim", self._new.path, claim.line, what, _CITE)
-            elif claim.supports and all(support.flaw for support in claim.supports):
-                what = f"No citation of this new claim holds: {shown}."
-                yield finding("uncited-claim", self._new.path, claim.line, what, _CITE)
+        yield from self._web_addresses()
 
     def _labels(self) -> Iterator[Diagnostic]:
         for at, block in enumerate(self._blocks):
-            exempt = block.text in self._earlier or block.text in SKELETON_TEXTS
+            exempt = block.text in self._known.blocks or block.text in SKELETON_TEXTS
             if not (block.asserts or block.citations or exempt) and (flaw := self._flaw(at, block)):
                 what = f'"{shorten(block.text, 60)}" cites nothing, and {flaw}.'
                 yield self._unchecked(block.line, what, "Say it in a cited paragraph instead.")
@@ -87,7 +96,7 @@ class _Page:
 
     def _flaw(self, at: int, block: Claim) -> str | None:
         text, source = block.text, "\n".join(self._lines[block.line - 1 : block.end_line])
-        navigates = "[[" in source or "](" in source
+        navigates = _LINK.search(source)
         for page in self._after.pages.values() if navigates else ():
             if page.slug in source:
                 text = text.replace(page.title, "")
@@ -113,7 +122,7 @@ class _Page:
             line = self._lines[block.line - 1]
             if self._heading_level(block) <= level:
                 break
-            if block.citations or block.asserts or self._asks(block) or "[[" in line:
+            if block.citations or block.asserts or self._asks(block) or _LINK.search(line):
                 return True
         return self._blocks[at].end_line < len(self._lines) and self._code_follows(at)
 
@@ -129,7 +138,7 @@ class _Page:
     def _other_lines(self) -> Iterator[Diagnostic]:
         """Code, images, definitions: whatever is in no block must be copied from a source."""
         inside = {line for block in self._blocks for line in range(block.line, block.end_line + 1)}
-        old = {line.strip() for line in self._old.body.text.split("\n")} if self._old else set()
+        old = self._known.lines
 
         def is_new(numbered: tuple[int, str]) -> bool:
             number, line = numbered
@@ -141,16 +150,9 @@ class _Page:
                 what = "This code or markup is in none of the sources in `source_ids`."
                 yield self._unchecked(run[0][0], what, "Copy it exactly from one, or remove it.")
 
-    def _markup(self) -> Iterator[Diagnostic]:
-        parsed = parsed_body(self._new)
-        old = parsed_body(self._old) if self._old else None
-        if _retractions(parsed) > (_retractions(old) if old else 0):
-            what = "Text on this page was struck through or put in a comment."
-            yield self._unchecked(
-                1, what, "Write it plainly. If it is disputed, record a conflict."
-            )
-        known = {link.destination for link in links(old)} if old else set()
-        for line, url, _ in links(parsed):
+    def _web_addresses(self) -> Iterator[Diagnostic]:
+        known = self._known.urls
+        for line, url, _ in links(parsed_body(self._new)):
             written = re.sub(r"^(?:https?:)?//", "", url)
             if written != url and url not in known and not self._in_a_source(written):
                 what = f"`{shorten(url, 120)}` is in none of the sources in `source_ids`."

@@ -1,6 +1,8 @@
 """Compares the wording of claims, in English and Chinese, with case and punctuation aside."""
 
 import re
+from collections import defaultdict
+from itertools import pairwise
 
 from worklore.model.folding import CJK, CJK_RUN, fold
 from worklore.model.wiki_page import DETAIL_PREFIXES, SKELETON_SLUGS
@@ -14,6 +16,33 @@ _NEGATION = re.compile(
     r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n't|without|except|unless|rarely"
     r"|seldom|hardly|false|untrue|wrong(?:ly)?|incorrect(?:ly)?|myth|formerly|previously|obsolete"
     r"|outdated|[不没无非未别勿否错误禁曾废]"
+)
+_FILLER_WORDS = re.compile(
+    r"a|an|the|and|or|but|if|so|as|at|by|for|from|in|into|of|on|to|with|is|are|was|were|be|been"
+    r"|it|its|this|that|these|we|our|you|they|has|have|had|do|does|will|can|may|must|should|now"
+    r"|not|no|all|each|after|before|when|than|then|also|only|[的了是在和与及或为把被将从到]"
+)
+_CHANGE = re.compile(
+    r"\b(?:chang|replac|revers|switch|mov|migrat|renam|remov|dropp|retir|deprecat|super[sc]ed|rais"
+    r"|lower|increas|decreas|reduc|shorten|lengthen|extend|bump|updat|upgrad|downgrad|revis|amend"
+    r"|revert|restor|revok|abandon|abolish|discontinu|stopp|swapp|delet|doubl|halv|tighten|relax"
+    r"|correct|overrid|lift)(?:ed|es|ing)\b"
+    r"|\b(?:change|replace|switch|move|migrate|rename|remove|drop|raise|increase|reduce|shorten"
+    r"|extend|bump|upgrade|revert|swap)s?\b"
+    r"|\b(?:no longer|any ?more|instead|used to|previously|formerly|from now on|withdr[ae]wn?|undid"
+    r"|undone|roll(?:ed|s)? ?back|(?:went|goes|back) (?:back )?to|cut (?:\w+ ){0,4}(?:from|to))\b"
+    r"|(?<!for )(?<!right )(?<!until )\bnow\b|\d\s*\w*\s*(?:->|→)\s*\d|\bfrom \d[\w. ]{0,20} to \d"
+    r"|改[为成用回到至走由名]|[更修]改|变[更为成]|替[换代]|取代"
+    r"|换[成为用回]|切换|迁移|重命名|回[滚退]|撤[销回]"
+    r"|恢复|还原|不再|废[弃除止]|弃用|停用|移除|删除|去掉|取消|下线|退役"
+    r"|调整|[升降]级|缩短|延长|提高|降低|现已"
+    r"|[增减升降][加少]?[到至为]"
+)
+# Words that deny a change, or only wish for one, when they stand just before it.
+_NO_CHANGE = re.compile(
+    r"(?:\b(?:not|never|nothing|no|without|should|could|might|whether|if|\w+n't|propos\w+"
+    r"|consider\w*|suggest\w*|plan\w*|wants?)\b(?: \w+){0,2} "
+    r"|(?:[不未没勿]|无需|是否|建议|考虑|计划).?.?)$"
 )
 # A longer addition to a claim is a claim of its own.
 _ASIDE_WORDS = 10
@@ -32,6 +61,39 @@ def length(found: list[str]) -> float:
 
 def numbers(found: list[str]) -> set[str]:
     return {word for word in found if word.lstrip("-")[:1].isdecimal()}
+
+
+def cjk_characters(text: str) -> int:
+    return sum(map(len, CJK_RUN.findall(text)))
+
+
+def quantities(text: str) -> dict[str, set[str]]:
+    """The numbers in `text`, by the word that follows each."""
+    found = defaultdict(set)
+    for number, unit in pairwise(words(text)):
+        if numbers([number]) and not numbers([unit]) and not _FILLER_WORDS.fullmatch(unit):
+            found[unit].add(number)
+    return found
+
+
+def subjects(text: str, *, with_numbers: bool = True) -> set[str]:
+    """What `text` is about: the stems of its English words, and its pairs of Chinese characters."""
+    telling = [word for word in words(text) if not _FILLER_WORDS.fullmatch(word)]
+    stems = {word.removesuffix("s")[:5] for word in telling if not CJK_RUN.match(word)}
+    runs = CJK_RUN.findall(fold(text))
+    pairs = {run[at : at + 2] for run in runs for at in range(max(1, len(run) - 1))}
+    return (stems if with_numbers else stems - numbers(list(stems))) | pairs
+
+
+def tells_of_change(quote: str) -> bool:
+    """Whether these words say that something was changed, replaced or reverted."""
+    text = fold(quote)
+    changes = _CHANGE.finditer(text)
+    return any(not _NO_CHANGE.search(text[: change.start()][-40:]) for change in changes)
+
+
+def has_negation(text: str) -> bool:
+    return _negates(words(text))
 
 
 def surroundings(claim: str, text: str) -> list[str] | None:

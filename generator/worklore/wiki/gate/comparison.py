@@ -1,12 +1,12 @@
 """What the gate's rules share: the workspace before and after a draft, and their findings."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from worklore.checks.review import ReviewedClaim, review_wiki
+from worklore.checks.review import ReviewedClaim, review_page, review_wiki
 from worklore.checks.run import check_workspace
 from worklore.diagnostics import Diagnostic
 from worklore.model.wiki_page import WikiPage
@@ -17,6 +17,8 @@ from worklore.workspace.workspace import Workspace
 
 
 class Comparison:
+    """A workspace before and after some changes to its pages, with nothing written."""
+
     def __init__(self, workspace: Workspace, changes: Sequence[Change]) -> None:
         self.changes = changes
         self.before = _with_pages(workspace, {each.slug: each.before for each in changes})
@@ -28,9 +30,30 @@ class Comparison:
             if page := self.after.pages.get(change.slug):
                 yield self.before.pages.get(change.slug), page
 
+    def old_pages(self) -> Iterator[tuple[WikiPage, WikiPage | None]]:
+        """Each page that was changed or deleted, as it was and as it is."""
+        for change in self.changes:
+            old, new = self.before.pages.get(change.slug), self.after.pages.get(change.slug)
+            if old and (new or change.after is None):
+                yield old, new
+
+    @cached_property
+    def claims_before(self) -> list[ReviewedClaim]:
+        """Those of the changed pages only."""
+        return [claim for old, _ in self.old_pages() for claim in review_page(self.before, old)]
+
     @cached_property
     def claims_after(self) -> list[ReviewedClaim]:
         return review_wiki(self.after)
+
+    @cached_property
+    def added_claims(self) -> list[ReviewedClaim]:
+        """Those whose words were on no changed page. A second copy of a claim is added too."""
+        old = self.claims_before
+        new = [claim for _, page in self.pages() for claim in review_page(self.after, page)]
+        for key in (lambda claim: (claim.page.slug, _wording(claim)), _wording):
+            old, new = _without(old, new, key), _without(new, old, key)
+        return new
 
     def new_diagnostics(self) -> list[Diagnostic]:
         """What `check` would find in the wiki that it does not find now, on whatever line."""
@@ -41,6 +64,25 @@ class Comparison:
             if known[each._replace(line=0)] < 0 and each.path.startswith(_folder(self.after)):
                 found.append(each)
         return found
+
+
+def _wording(claim: ReviewedClaim) -> Hashable:
+    # Uncited text that leaves an unchecked page would get a warning.
+    return claim.text, claim.uncited, claim.uncited and claim.page.is_unchecked
+
+
+def _without(
+    claims: list[ReviewedClaim],
+    others: list[ReviewedClaim],
+    key: Callable[[ReviewedClaim], Hashable],
+) -> list[ReviewedClaim]:
+    """`claims`, less one for each of `others` that has its key."""
+    twins, left = Counter(map(key, others)), []
+    for claim in claims:
+        twins[key(claim)] -= 1
+        if twins[key(claim)] < 0:
+            left.append(claim)
+    return left
 
 
 def _with_pages(workspace: Workspace, texts: Mapping[str, str | None]) -> Workspace:
@@ -64,6 +106,8 @@ def _folder(workspace: Workspace) -> str:
 
 
 Rule = Literal[
+    "stale-base",
+    "bad-edit",
     "stray-file",
     "deleted-page",
     "protected-text",
@@ -71,6 +115,9 @@ Rule = Literal[
     "dropped-claim",
     "reworded-claim",
     "uncited-claim",
+    "unquoted-claim",
+    "wrong-number",
+    "unbacked-update",
     "unchecked-text",
     "one-sided-conflict",
     "unbacked-resolution",

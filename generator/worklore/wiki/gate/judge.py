@@ -8,10 +8,12 @@ from worklore.checks.review import Support, review_page
 from worklore.diagnostics import Diagnostic
 from worklore.model.masking import mask, mask_secrets
 from worklore.model.session import Session
-from worklore.model.wiki_page import WikiPage
+from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.wiki.gate.additions import additions
 from worklore.wiki.gate.comparison import Comparison, finding
 from worklore.wiki.gate.losses import Losses
+from worklore.wiki.gate.new_claims import new_claim_problems
+from worklore.wiki.gate.updates import update_problems
 from worklore.wiki.landing import Change
 from worklore.wiki.page_text import clean
 from worklore.wiki.staging import Draft
@@ -19,7 +21,7 @@ from worklore.workspace.workspace import Workspace
 
 
 def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
-    """Why `draft` may not land, with paths as Claude knows them."""
+    """Why `draft` may not land, with paths as its author knows them."""
     found = list(draft.problems)
     if draft.changes:
         comparison = Comparison(workspace, draft.changes)
@@ -30,10 +32,13 @@ def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
             if each.severity != "note" and each.code != "uncited-claim"
         ]
         explained = {(each.path, each.line) for each in found}
-        found += [each for each in additions(comparison) if (each.path, each.line) not in explained]
-        found += Losses(comparison).find()
+        added = [*new_claim_problems(comparison, tidies=draft.tidies), *additions(comparison)]
+        found += [each for each in added if (each.path, each.line) not in explained]
+        found += [*Losses(comparison, tidies=draft.tidies).find(), *update_problems(comparison)]
+        for before, after in comparison.old_pages():
+            found += _lost_keys(before, after) if after else _deletion(comparison.after, before)
         for old, new in comparison.pages():
-            found += [*_lost_keys(old, new), *_conflict_problems(comparison.after, old, new)]
+            found += [*_peoples_page(old, new), *_conflict_problems(comparison.after, old, new)]
             found += _reopening(comparison.after, old, new)
         for change in draft.changes:
             found += _touched_secrets(change)
@@ -43,12 +48,49 @@ def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
     )
 
 
-def _lost_keys(old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
+def _lost_keys(old: WikiPage, new: WikiPage) -> Iterator[Diagnostic]:
     now = new.fields.model_extra or {}
-    for key, value in ((old and old.fields.model_extra) or {}).items():
-        if key not in now or now[key] != value:
-            what = f"The front matter key `{key}` was removed or changed."
-            yield finding("protected-text", new.path, 1, what, "Put it back as it was.")
+    lost = [k for k, value in (old.fields.model_extra or {}).items() if now.get(k, ...) != value]
+    if not set(old.fields.redirect_from) <= set(new.fields.redirect_from):
+        lost.append("redirect_from")
+    for key in lost:
+        what = f"The front matter key `{key}` of `{old.slug}` was removed or changed."
+        yield finding("protected-text", new.path, 1, what, "Put it here as it was.")
+
+
+def _deletion(workspace: Workspace, old: WikiPage) -> Iterator[Diagnostic]:
+    heir = workspace.wiki_page(old.slug)
+    if old.slug in SKELETON_SLUGS or old.fields.imported:
+        what, remedy = "A skeleton page or an imported one is never deleted.", "Put it back."
+    elif heir is None:
+        what = "No page has taken over from this one."
+        remedy = f'Give the page that should `"redirect_from": ["{old.slug}"]`.'
+    elif old.status and (heir.status, heir.fields.resolved_by) != (
+        old.status,
+        old.fields.resolved_by,
+    ):
+        what = f"This page is {old.status}, and `{heir.slug}` does not say the same."
+        remedy = "Put it back, or merge it with a page of its own kind and status."
+    else:
+        yield from _lost_keys(old, heir)
+        return
+    yield finding("deleted-page", old.path, 1, what, remedy)
+
+
+def _peoples_page(old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
+    """A topic or an imported page is excused its citations, so only people may make one."""
+    was_topic = old is not None and old.fields.kind == "topic"
+    if new.fields.kind == "topic" and not was_topic:
+        what = "Only a person creates a page of kind `topic`."
+        remedy = "Make it an `entity`, a `term` or a `rule`, with a slug that starts so."
+    elif new.fields.imported != (old.fields.imported if old else None):
+        what, remedy = "Only `wiki import` sets the key `imported`.", "Leave it as it was."
+    elif old and old.is_unchecked != new.is_unchecked:
+        what = "Whether this page has sources is for its author to decide."
+        remedy = "Put your claims on another page, and link to this one."
+    else:
+        return
+    yield finding("protected-text", new.path, 1, what, remedy)
 
 
 def _touched_secrets(change: Change) -> Iterator[Diagnostic]:

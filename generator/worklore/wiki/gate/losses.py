@@ -17,25 +17,32 @@ _REWRITE_WORDS = 20
 
 
 class Losses:
-    def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+    """Finds what a draft may not take away. One that `tidies` may reword, if the quotes stay."""
+
+    def __init__(self, comparison: Comparison, *, tidies: bool) -> None:
+        self._comparison, self._tidies = comparison, tidies
 
     def find(self) -> Iterator[Diagnostic]:
-        for old, new in self._comparison.pages():
-            if old:
-                claims = review_page(self._comparison.before, old)
-                same = set(map(_essence, review_page(self._comparison.after, new)))
-                touched = (claim for claim in claims if _essence(claim) not in same)
-                lost = {each.claim: found for each in touched if (found := self._loss(each, new))}
-                yield from lost.values()
+        for old, new in self._comparison.old_pages():
+            claims = review_page(self._comparison.before, old)
+            same = set(map(_essence, review_page(self._comparison.after, new) if new else ()))
+            touched = (claim for claim in claims if _essence(claim) not in same)
+            lost = {each.claim: found for each in touched if (found := self._loss(each))}
+            yield from lost.values()
+            if self._tidies:
+                yield from self._lost_remarks(old)
+            else:
                 yield from self._rewrite(old, [c for c in claims if c.claim not in lost])
 
-    def _loss(self, claim: ReviewedClaim, page: WikiPage) -> Diagnostic | None:
+    def _loss(self, claim: ReviewedClaim) -> Diagnostic | None:
         holding = [support for support in claim.supports if self._holds(support)]
+        if self._tidies and any(support.passage for support in holding):
+            return self._lost_quote(claim, holding)
+        page = claim.page
         heirs = [
             heir
-            for heir in self._places_for(claim, page)
-            if all(_carries(heir, support) for support in holding)
+            for heir in self._places_for(claim)
+            if all(carries(heir, support) for support in holding)
         ]
         shown = f'"{shorten(claim.text, 80)}"'
         if len(holding) < len(claim.supports) or (claim.claim.citations and not claim.supports):
@@ -46,9 +53,9 @@ class Losses:
                 return finding("reworded-claim", laundered.page.path, laundered.line, what, remedy)
             if heirs or not holding:
                 return None
-        elif any(_says_the_same(claim, heir) for heir in heirs):
+        elif any(says_the_same(claim, heir) for heir in heirs):
             return None
-        elif holding and (here := [heir for heir in heirs if heir.page is page]):
+        elif holding and (here := [heir for heir in heirs if heir.page.slug == page.slug]):
             what = f"The claim {shown} was reworded, though its citation still holds."
             remedy = "Restore its words, and put anything new in a paragraph of its own."
             return finding("reworded-claim", page.path, here[0].line, what, remedy)
@@ -56,15 +63,54 @@ class Losses:
         what = f"The claim {shown} is gone or changed, though " + (
             f"{shorten(cited, 300)} still holds." if holding else "a person wrote it."
         )
-        remedy = "Put it back as it was. If a source disagrees with it, record a conflict."
+        remedy = "Put it back as it was."
+        if holding and not self._tidies:
+            remedy += (
+                " If a newer source says that it was changed, put it under `## Earlier`."
+                " If a source merely disagrees, record a conflict."
+            )
         return finding("dropped-claim", page.path, claim.line, what, remedy)
 
-    def _places_for(self, claim: ReviewedClaim, page: WikiPage) -> list[ReviewedClaim]:
+    def _lost_quote(self, claim: ReviewedClaim, holding: list[Support]) -> Diagnostic | None:
+        places = self._places_for(claim)
+        for support in holding:
+            if support.passage and not any(carries(heir, support) for heir in places):
+                source_id, quote = support.reference
+                where = "conflict's page" if claim.page.fields.kind == "conflict" else "page"
+                what = f'[src: {source_id} "{quote}"] still holds, but no {where} cites it now.'
+                remedy = f'Add it to the claim that took over from "{shorten(claim.text, 80)}".'
+                return finding("dropped-claim", claim.page.path, claim.line, what, remedy)
+        return None
+
+    def _lost_remarks(self, old: WikiPage) -> Iterator[Diagnostic]:
+        """Questions, comments, code and images have no quote to show that they were kept."""
+        blocks = find_claims(parsed_body(old))
+        asked = {b.text for _, p in self._comparison.pages() for b in find_claims(parsed_body(p))}
+        lost = [
+            (block.line, block.text)
+            for block in blocks
+            if not (block.citations or block.asserts or block.is_heading or block.text in asked)
+            if block.text.endswith(("?", "？", "-->"))
+        ]
+        inside = {line for block in blocks for line in range(block.line, block.end_line + 1)}
+        lost += [
+            (number, line)
+            for number, line in enumerate(old.body.text.split("\n"), 1)
+            if number not in inside and words(line) and line.strip() not in self._lines_after
+        ]
+        for line, text in lost:
+            what = f'"{shorten(text, 80)}" is gone, though a person may have written it.'
+            remedy = "Put it back as it was, on any page."
+            yield finding("dropped-claim", old.path, old.body.line + line - 1, what, remedy)
+
+    def _places_for(self, claim: ReviewedClaim) -> list[ReviewedClaim]:
         """A claim may move, but not a side of a conflict, which would then have a winner."""
-        here = [each for each in self._comparison.claims_after if each.page is page]
-        if claim.page.fields.kind == "conflict":
-            return here
-        return here + [each for each in self._comparison.claims_after if each.page is not page]
+        everywhere, page = self._comparison.claims_after, claim.page
+        if page.fields.kind != "conflict":
+            return everywhere
+        heir = self._comparison.after.wiki_page(page.slug)
+        is_conflict = heir and heir.fields.kind == "conflict"
+        return [each for each in everywhere if is_conflict and each.page is heir]
 
     def _holds(self, support: Support) -> bool:
         """With no quote to look for, a citation holds until its source changes."""
@@ -112,7 +158,7 @@ def _essence(claim: ReviewedClaim) -> tuple[object, ...]:
     return claim.text, *(support.reference for support in claim.supports)
 
 
-def _carries(heir: ReviewedClaim, support: Support) -> bool:
+def carries(heir: ReviewedClaim, support: Support) -> bool:
     """Whether `heir` cites that source, with the same quote or a longer one."""
     quote = "".join((support.reference.quote or "").split())
     return any(
@@ -121,11 +167,13 @@ def _carries(heir: ReviewedClaim, support: Support) -> bool:
     )
 
 
-def _says_the_same(claim: ReviewedClaim, heir: ReviewedClaim) -> bool:
+def says_the_same(claim: ReviewedClaim, heir: ReviewedClaim) -> bool:
+    """Whether `heir` has the words of `claim`, and a new quote if it says more."""
     if heir.text == claim.text:
         return True
     added = surroundings(claim.text, heir.text)
     if added is None or negates(claim.text, heir.text):
         return False
     cited = {support.reference for support in claim.supports}
-    return is_aside(added) or any(support.reference not in cited for support in heir.supports)
+    quotes = (support.reference for support in heir.supports if support.reference.quote)
+    return is_aside(added) or any(quote not in cited for quote in quotes)

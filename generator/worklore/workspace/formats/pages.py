@@ -12,6 +12,8 @@ from worklore.model.wiki_page import (
     SKELETON,
     SKELETON_SLUGS,
     SLUG,
+    TOPIC_DEFAULTS,
+    TOPIC_SLUG,
     PageFields,
     WikiPage,
 )
@@ -22,17 +24,14 @@ from worklore.workspace.formats.validation import validate
 def read_page(raw: str, path: str) -> tuple[WikiPage | None, list[Diagnostic]]:
     """The page, unless it is too broken to show, and its problems."""
     slug = path.rpartition("/")[2].removesuffix(".md")
-    problems = []
-    if not SLUG.fullmatch(slug):
-        what = f"`{slug}` is not a slug: use lower-case ASCII letters, digits and hyphens."
-        remedy = f"Rename the file, for example to `{slugify(slug) or 'term-name'}.md`."
-        problems.append(problem("bad-slug", path, 1, what, remedy))
     file = Part(path, 1, mask(raw), "file")
     try:
         stored, body = read_front_matter(raw, path)
+        if stored.get("kind") == "topic":
+            stored = TOPIC_DEFAULTS | stored
         fields = validate(PageFields, mask_value(stored, raw), file, "invalid-page")
     except InvalidFileError as error:
-        return None, [*problems, *error.diagnostics]
+        return None, list(error.diagnostics)
     page = WikiPage(
         id=slug,
         title=fields.title,
@@ -42,9 +41,13 @@ def read_page(raw: str, path: str) -> tuple[WikiPage | None, list[Diagnostic]]:
         fields=fields,
         body=Part(path, body.line, mask(body.text), "document"),
     )
-    # A page outside the naming rules has no safe URL: `log` is the log's.
-    named = not problems and slug.startswith((*SKELETON_SLUGS, *DETAIL_PREFIXES.values()))
-    return page if named else None, [*problems, *_kind_problems(page)]
+    is_topic, problems = fields.kind == "topic", list(_kind_problems(page))
+    if not (TOPIC_SLUG if is_topic else SLUG).fullmatch(slug):
+        what = f"`{slug}` is not a slug: use lower-case ASCII letters, digits and hyphens."
+        remedy = f"Rename the file, for example to `{slugify(slug) or 'term-name'}.md`."
+        return None, [problem("bad-slug", path, 1, what, remedy), *problems]
+    named = is_topic or slug.startswith((*SKELETON_SLUGS, *DETAIL_PREFIXES.values()))
+    return page if named else None, problems
 
 
 def _kind_problems(page: WikiPage) -> Iterator[Diagnostic]:
@@ -57,12 +60,12 @@ def _kind_problems(page: WikiPage) -> Iterator[Diagnostic]:
         yield at(
             "kind", "wrong-kind", f"This skeleton page has kind `{kind}`.", f"Make it `{slug}`."
         )
-    elif prefix is None and kind != slug:
-        remedy = f"Give this page one of the kinds {', '.join(DETAIL_PREFIXES)}."
+    elif prefix is None and kind not in (slug, "topic"):
+        remedy = f"Give this page one of the kinds {', '.join(DETAIL_PREFIXES)} or topic."
         yield at("kind", "wrong-kind", f"Only `{kind}.md` has kind `{kind}`.", remedy)
     elif prefix and (not slug.startswith(prefix) or slug == prefix):
         what = f"The slug of a page of kind `{kind}` is `{prefix}` and a name."
-        yield at("kind", "wrong-kind", what, "Rename the file, or change the kind.")
+        yield at("kind", "wrong-kind", what, "Rename the file, or make the kind `topic`.")
     if prefix and not page.fields.source_ids:
         what = f"A page of kind `{kind}` needs a source."
         yield at("source_ids", "missing-sources", what, "List one in `source_ids` and cite it.")

@@ -1,0 +1,197 @@
+"""Chooses what a batch shows of each source. The rest is left for `read_source`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from worklore.markdown.claims import find_claims
+from worklore.markdown.parse import parse
+from worklore.model.session import Session
+from worklore.model.sources import Source
+from worklore.model.text import Part, shorten
+from worklore.workspace.workspace import Workspace
+
+# The most characters shown of one source, even of one that is wanted whole.
+WHOLE_CHARS = 40_000
+# Decisions, summaries and outcomes are shown up to the first. Other text fills up to the others.
+_ESSENCE_CHARS, _INCLUDED_CHARS, _SPEC_CHARS, _WORK_CHARS = 4_000, 6_000, 2_000, 500
+_OUTLINE_CHARS, _SHORTEST_CUT = 300, 200
+_BOILERPLATE_COPIES = 3
+_GAP = "[…]"
+
+_ESSENTIAL_ROLES = ("decision", "summary", "description", "problem", "outcome")
+_ESSENTIAL_HEADING = re.compile(
+    r"\W*(?:\d[\d.]*\s*)?(?:(?:key |design |final )?decisions?\b|outcome|conclusion"
+    r"|.{0,4}(?:决策|决定|结论))",
+    re.IGNORECASE,
+)
+_ROUTINE_HEADING = re.compile(
+    r"acceptance|definition of done|checklist|validation|verification|验收|验证|清单", re.IGNORECASE
+)
+_STATES_A_RULE = re.compile(
+    r"\b(?:must|never|always|do not|don't|because|root cause)\b|必须|禁止|不得|不要|一律|因为|根因",
+    re.IGNORECASE,
+)
+
+
+class Excerpt(NamedTuple):
+    """What is shown of a source. `outline` names sections that were left out."""
+
+    source: Source
+    text: str
+    partial: bool = False
+    outline: str = ""
+
+
+class _Worth(IntEnum):
+    ESSENCE, OPENING, RULE, OTHER = range(4)
+
+
+class _Passage(NamedTuple):
+    """`part.text[start:end]`, with the headings and lead-ins directly above it."""
+
+    part: Part
+    start: int
+    end: int
+    worth: _Worth
+    section: str = ""
+
+
+class Excerpts:
+    """Makes each excerpt of a workspace once. The sources in `whole` are not abridged."""
+
+    def __init__(self, workspace: Workspace, whole: Iterable[Source] = ()) -> None:
+        self._workspace, self._whole = workspace, set(whole)
+        self._made: dict[Source, Excerpt] = {}
+
+    def of(self, source: Source) -> Excerpt:
+        if source not in self._made:
+            self._made[source] = self._make(source)
+        return self._made[source]
+
+    def _make(self, source: Source) -> Excerpt:
+        text, allowance = _labelled((p, p.text) for p in source.wording), self._allowance(source)
+        if len(text) <= allowance or allowance == WHOLE_CHARS:
+            return Excerpt(source, text[:WHOLE_CHARS], len(text) > WHOLE_CHARS)
+        passages = list(self._passages(source))
+        shown = _choose(passages, allowance)
+        sections = dict.fromkeys(passage.section for passage in passages if passage.section)
+        left_out = sections.keys() - {passage.section for passage in shown}
+        outline = "; ".join(section for section in sections if section in left_out)
+        # The sections of a task's working notes have the same names every time.
+        outline = shorten(outline, _OUTLINE_CHARS) if allowance >= _SPEC_CHARS else ""
+        return Excerpt(source, _labelled(_with_gaps(shown)), True, outline)
+
+    def _allowance(self, source: Source) -> int:
+        added = source.path.startswith(f"{self._workspace.root.prefix}sources/")
+        if added or source in self._whole or is_decision_record(source):
+            return WHOLE_CHARS
+        if isinstance(source, Session) and is_deliberate(source):
+            return _INCLUDED_CHARS
+        return {"document": _INCLUDED_CHARS, "spec": _SPEC_CHARS}.get(source.kind, _WORK_CHARS)
+
+    def _passages(self, source: Source) -> Iterator[_Passage]:
+        # A task's `prd.md` says what it is for, and its other files how the work went.
+        parts = sorted(
+            source.wording, key=lambda p: (p.role == "document", not p.path.endswith("/prd.md"))
+        )
+        opening = True
+        for part in parts:
+            if part.role in _ESSENTIAL_ROLES:
+                yield _Passage(part, 0, len(part.text), _Worth.ESSENCE)
+            elif not source.is_markdown:
+                yield _Passage(part, 0, len(part.text), _Worth.OPENING)
+            elif part.role in ("changes", "notes", "document"):
+                for passage in _blocks(part):
+                    if not self._is_boilerplate(source, passage):
+                        worth = min(passage.worth, _Worth.OPENING) if opening else passage.worth
+                        yield passage._replace(worth=worth)
+                        opening = False
+
+    def _is_boilerplate(self, source: Source, passage: _Passage) -> bool:
+        """Text that several sources share is shown with the first of them only."""
+        last_line = passage.part.text[passage.start : passage.end].rpartition("\n")[2]
+        holders = self._holders.get(last_line.strip(), [])
+        return len(holders) >= _BOILERPLATE_COPIES and holders[0] is not source
+
+    @cached_property
+    def _holders(self) -> dict[str, list[Source]]:
+        holders = defaultdict(list)
+        for source in self._workspace.sources.values():
+            lines = {line.strip() for part in source.wording for line in part.text.split("\n")}
+            for line in lines:
+                holders[line].append(source)
+        return holders
+
+
+def is_deliberate(session: Session) -> bool:
+    record = session.record
+    return bool(record.checkpoint or record.confirmed_items or record.supersedes)
+
+
+def is_decision_record(source: Source) -> bool:
+    return source.kind == "document" and source.status is not None
+
+
+def _blocks(part: Part) -> Iterator[_Passage]:
+    """Paragraphs, list items and table rows. Code is in none of them."""
+    starts = [0, *accumulate(len(line) + 1 for line in part.text.split("\n"))]
+    label_line = None
+    for block in find_claims(parse(part.text, positions=True)):
+        if not block.asserts:
+            label_line = block.line if block.is_heading else label_line or block.line
+            continue
+        # A label may be followed by code, and then does not belong to this block.
+        is_near = label_line is not None and block.line - label_line <= 6
+        first, label_line = label_line if label_line and is_near else block.line, None
+        if any(map(_ESSENTIAL_HEADING.match, block.headings)):
+            worth = _Worth.ESSENCE
+        elif any(map(_ROUTINE_HEADING.search, block.headings[1:] or block.headings)):
+            continue
+        else:
+            worth = _Worth.RULE if _STATES_A_RULE.search(block.text) else _Worth.OTHER
+        end = starts[min(block.end_line, len(starts) - 1)] - 1
+        yield _Passage(part, starts[first - 1], end, worth, "".join(block.headings[:2][-1:]))
+
+
+def _choose(passages: list[_Passage], allowance: int) -> list[_Passage]:
+    """The worthiest that fit, in reading order."""
+    chosen: dict[int, _Passage] = {}
+    used = 0
+    for at, passage in sorted(enumerate(passages), key=lambda each: each[1].worth):
+        size = passage.end - passage.start
+        if passage.part.role == "decision":
+            room = WHOLE_CHARS - used
+        elif passage.worth == _Worth.ESSENCE:
+            room = max(allowance, _ESSENCE_CHARS) - used
+        else:
+            room = allowance - used
+        if size <= room or (passage.worth <= _Worth.OPENING and room >= _SHORTEST_CUT):
+            chosen[at] = passage._replace(end=passage.start + min(size, room))
+            used += min(size, room)
+        elif passage.worth == _Worth.OTHER:
+            break  # Scraps from further on would make no sense by themselves.
+    return [chosen[at] for at in sorted(chosen)]
+
+
+def _with_gaps(passages: list[_Passage]) -> Iterator[tuple[Part, str]]:
+    """A mark stands wherever text is left out, so that nobody quotes across the gap."""
+    for passage, following in zip(passages, [*passages[1:], None], strict=False):
+        part = passage.part
+        until = following.start if following and following.part is part else len(part.text)
+        gap = f"\n{_GAP}" if part.text[passage.end : until].strip() else ""
+        yield part, part.text[passage.start : passage.end] + gap
+
+
+def _labelled(pieces: Iterable[tuple[Part, str]]) -> str:
+    """With a label wherever the kind of text changes."""
+    lines, last = [], None
+    for part, text in pieces:
+        label = part.path.rpartition("/")[2] if part.role == "document" else part.role
+        lines += [f"[{label}]", text] if label != last else [text]
+        last = label
+    return "\n".join(lines)

@@ -1,0 +1,66 @@
+"""The gate's rules for a claim that a draft adds: it quotes, and keeps to its quote."""
+
+from collections.abc import Iterator
+
+from worklore.checks.review import ReviewedClaim
+from worklore.diagnostics import Diagnostic
+from worklore.model.text import shorten
+from worklore.wiki.gate.claim_words import has_negation, numbers, quantities, subjects, words
+from worklore.wiki.gate.comparison import Comparison, Rule, finding
+from worklore.wiki.gate.losses import carries, says_the_same
+
+_CITE = 'Add [src: id "exact words"], or remove it.'
+_Fault = tuple[Rule, str, str]
+
+
+def new_claim_problems(comparison: Comparison, *, tidies: bool) -> Iterator[Diagnostic]:
+    before = comparison.claims_before
+    for claim in comparison.added_claims:
+        kept = [old for old in before if says_the_same(old, claim)]
+        fault = _lacks_evidence(claim, kept) or (not kept and _strays_from_its_quote(claim))
+        if not (fault or kept) and tidies:
+            fault = _turned_around(claim, before)
+        if fault:
+            rule, what, remedy = fault
+            what = f'The claim "{shorten(claim.text, 60)}" {what}.'
+            yield finding(rule, claim.page.path, claim.line, what, remedy)
+
+
+def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault | None:
+    """`kept` are old claims that it repeats. They are not asked for a quote that they lacked."""
+    if claim.uncited:
+        return "uncited-claim", "cites nothing", _CITE
+    if claim.supports and all(support.flaw for support in claim.supports):
+        return "uncited-claim", "has no citation that holds", _CITE
+    inherited = {support.reference for old in kept for support in old.supports}
+    for citation in claim.claim.citations:
+        new = [each for each in citation.references if each not in inherited]
+        if new and not any(subjects(each.quote or "") for each in citation.references):
+            source_id, quote = new[0]
+            what = f'quotes only "{quote}"' if quote else f"cites `{source_id}` with no quote"
+            remedy = f'Write [src: {source_id} "exact words"], with words that show the claim.'
+            return "unquoted-claim", what, remedy
+    return None
+
+
+def _strays_from_its_quote(claim: ReviewedClaim) -> _Fault | None:
+    """Catches "90 days" over a quote that has "30 days", unless the source has a 90 too."""
+    quoted = quantities(" ".join(support.reference.quote or "" for support in claim.supports))
+    for unit, amounts in quantities(claim.text).items():
+        if unit in quoted and amounts.isdisjoint(quoted[unit]):
+            sources = (support.source for support in claim.supports if support.source)
+            text = " ".join(part.text for source in sources for part in source.wording)
+            if strange := amounts - numbers(words(text)):
+                what = f"has {min(strange)} {unit}, but its quote has {min(quoted[unit])} {unit}"
+                return "wrong-number", what, "Use the source's number."
+    return None
+
+
+def _turned_around(claim: ReviewedClaim, before: list[ReviewedClaim]) -> _Fault | None:
+    """Tidying may reword a claim, but a negation that comes from nowhere changes its meaning."""
+    origins = [old for old in before if any(carries(claim, each) for each in old.supports)]
+    texts = [old.text for old in origins] + [s.reference.quote or "" for s in claim.supports]
+    if origins and has_negation(claim.text) and not any(map(has_negation, texts)):
+        what = "has a negation that neither its quotes nor its earlier wording had"
+        return "reworded-claim", what, "Say what it said before."
+    return None

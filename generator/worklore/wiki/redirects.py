@@ -1,0 +1,37 @@
+"""Keeps the slug of a merged page alive, on the page that took over from it."""
+
+from collections.abc import Hashable, Mapping
+
+from worklore.checks.review import review_page
+from worklore.model.wiki_page import WikiPage
+from worklore.wiki.page_text import with_fields
+from worklore.workspace.formats.pages import read_page
+from worklore.workspace.workspace import Workspace
+
+
+def with_redirects(
+    workspace: Workspace, texts: Mapping[str, str], deleted: list[WikiPage]
+) -> dict[str, str]:
+    """`texts`, by slug, with each deleted page in the `redirect_from` of its heir, if any."""
+    read = (read_page(text, f"{slug}.md")[0] for slug, text in texts.items())
+    pages = {page: _contents(workspace, page) for page in read if page}
+    redirects = {page: list(page.fields.redirect_from) for page in pages}
+    for old in deleted:
+        named = [p for p in pages if old.slug in (*p.fields.redirect_from, *p.fields.aliases)]
+        contents = _contents(workspace, old)
+        shares = {page: len(contents & taken) for page, taken in pages.items() if contents & taken}
+        # Of two pages that hold as much, one of the same kind is the likelier heir.
+        ranked = sorted(shares, key=lambda p: (-shares[p], p.fields.kind != old.fields.kind))
+        for heir in (named or ranked)[:1]:
+            redirects[heir] += [old.slug, *old.fields.redirect_from]
+    return dict(texts) | {
+        page.slug: with_fields(texts[page.slug], {"redirect_from": list(dict.fromkeys(slugs))})
+        for page, slugs in redirects.items()
+        if set(slugs) != set(page.fields.redirect_from)
+    }
+
+
+def _contents(workspace: Workspace, page: WikiPage) -> set[Hashable]:
+    claims = review_page(workspace, page)
+    quotes = (s.reference for claim in claims for s in claim.supports if s.reference.quote)
+    return {*quotes, *(claim.text for claim in claims)}
