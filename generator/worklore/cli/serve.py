@@ -9,7 +9,9 @@ from worklore.diagnostics import WorkloreError
 
 
 @click.command("serve")
-@click.option("-a", "--dev-addr", metavar="HOST:PORT", help="Default: 127.0.0.1:8000.")
+@click.option(
+    "-a", "--dev-addr", metavar="HOST:PORT", help="Default: the first free port from 8000."
+)
 @click.option("-o", "--open", "open_browser", is_flag=True, help="Open the site in a browser.")
 @root_option
 def command(dev_addr: str | None, open_browser: bool) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 import os
+import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,8 @@ from mkdocs.config import load_config
 from worklore.mkdocs_plugin.plugin import WorklorePlugin
 from worklore.mkdocs_plugin.scaffold import CONFIG_NAMES, config_text, own_config
 from worklore.repo.root import Root
+
+_LOOPBACK, _PORTS = "127.0.0.1", range(8000, 8100)
 
 
 def build(
@@ -39,7 +42,17 @@ def build(
 
 def serve(root: Root, *, address: str | None, open_browser: bool) -> None:
     with _config_file(root) as (file, _):
+        if address is None and b"dev_addr" not in file.read_bytes():
+            address = _free_address()
         serving.serve(str(file), dev_addr=address, open_in_browser=open_browser)
+
+
+def _free_address() -> str | None:
+    """The usual one, or the next where another site is being served."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server((_LOOPBACK, port)):
+            return f"{_LOOPBACK}:{port}"
+    return None
 
 
 def use_root(root: Root) -> None:

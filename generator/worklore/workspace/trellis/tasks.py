@@ -16,6 +16,8 @@ from worklore.workspace.formats.front_matter import read_json_object
 from worklore.workspace.trellis.journal_splitting import valid_date
 from worklore.workspace.trellis.task_names import TASK_FOLDER
 
+UNPARSED_REMEDY = "The task is shown from its other files."
+
 _DATA_FILES = ("task.json", "finish-summary.json")
 _READING_ORDER = ("prd.md", "design.md", "implement.md", "info.md")
 
@@ -110,9 +112,8 @@ def _read_data(
     try:
         return mask_value(read_json_object(texts[name], f"{folder}/{name}"), texts[name])
     except InvalidFileError as error:
-        shown = "The task is shown from its other files."
         notes += [
-            problem("task-incomplete", found.path, found.line, found.message, shown)
+            problem("task-incomplete", found.path, found.line, found.message, UNPARSED_REMEDY)
             for found in error.diagnostics
         ]
         return None

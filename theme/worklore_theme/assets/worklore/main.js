@@ -1,6 +1,7 @@
 // The one script on every page. Whatever is heavy or rare is imported when it is first needed.
 import { watchCitations } from "./citations.js";
 import { claimMaterialDiagrams } from "./material.js";
+import { prepareMenu, watchMenu } from "./menu.js";
 import { watchPreviews } from "./previews.js";
 import { watchSearchOpeners } from "./search/openers.js";
 
@@ -13,6 +14,7 @@ const enhanced = new WeakSet();
 
 function enhancePage() {
   claimMaterialDiagrams();
+  prepareMenu();
   const query = location.search; // Material's own search, if it is there, soon removes `q`
   for (const [selector, load] of Object.entries(ENHANCERS)) {
     for (const element of document.querySelectorAll(selector)) {
@@ -24,6 +26,7 @@ function enhancePage() {
 }
 
 watchCitations();
+watchMenu();
 watchPreviews();
 watchSearchOpeners();
 enhancePage();
