@@ -25,6 +25,7 @@ nav:
           - site-search.md
           - github.md
       - The wiki:
+          - repository-documents.md
           - adding-sources.md
           - wiki-pages.md
           - citations.md

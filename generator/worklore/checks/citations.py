@@ -53,6 +53,10 @@ def _support_problems(
     if successors := workspace.superseded_by.get(support.source.id):
         what = f"`{source_id}` was superseded by `{successors[-1].id}`."
         yield problem("superseded-source", path, line, what, "Check the claim, and cite that one.")
+    elif status := support.source.retired_as:
+        code = "rejected-source" if status == "rejected" else "superseded-source"
+        what = f"The decision record `{source_id}` is {status}."
+        yield problem(code, path, line, what, "Check the claim, and cite what holds now.")
 
 
 def _resolution_problems(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:

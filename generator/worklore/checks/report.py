@@ -20,6 +20,7 @@ _FLAWS = {
     "unknown-source": "`{}` is gone",
     "quote-not-found": "the quote is not in `{}`",
     "superseded-source": "`{}` was superseded",
+    "rejected-source": "`{}` was rejected",
 }
 
 

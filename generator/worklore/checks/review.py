@@ -11,7 +11,7 @@ from worklore.model.sources import Source
 from worklore.model.wiki_page import SKELETON_TEXTS, WikiPage
 from worklore.workspace.workspace import Workspace
 
-Flaw = Literal["unknown-source", "quote-not-found", "superseded-source"]
+Flaw = Literal["unknown-source", "quote-not-found", "superseded-source", "rejected-source"]
 
 _parsed: WeakKeyDictionary[WikiPage, tuple[Parsed, list[Claim]]] = WeakKeyDictionary()
 
@@ -87,7 +87,9 @@ def weigh(workspace: Workspace, citation: Citation, reference: Reference, line: 
         flaw = "unknown-source"
     elif reference.quote and passage is None:
         flaw = "quote-not-found"
-    elif source.id in workspace.superseded_by:
+    elif source.retired_as == "rejected":
+        flaw = "rejected-source"
+    elif source.retired_as or source.id in workspace.superseded_by:
         flaw = "superseded-source"
     return Support(citation, reference, line, source, passage, flaw)
 

@@ -26,6 +26,7 @@ class _Section(BaseModel):
 
 class SourceSettings(_Section):
     include: list[Annotated[str, AfterValidator(_inside_repository)]] = []
+    exclude: list[str] = []
 
 
 class PublishSettings(_Section):

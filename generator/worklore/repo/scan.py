@@ -31,23 +31,31 @@ class Scan:
         for name in (SETTINGS_NAME, *FOLDERS):
             if os.path.lexists(root.path / name):
                 self._visit(str(root.path / name), root.prefix + name, self.files, ())
-        for pattern in include:
-            self._include(pattern)
+        own_count = len(self.diagnostics)
+        # By pattern: the paths that it gave.
+        self.matches = {pattern: self._include(pattern) for pattern in include}
+        self.include_diagnostics = self.diagnostics[own_count:]
+        del self.diagnostics[own_count:]
 
     def is_settled(self, stamp: Stamp) -> bool:
         """False while a second edit could still fall into the same tick of the file's clock."""
         tick = _FINE_TICK_NS if stamp[0] % 1_000_000_000 else _COARSEST_TICK_NS
         return abs(self.started_ns - max(stamp[0], stamp[1])) > tick
 
-    def _include(self, pattern: str) -> None:
-        repository = self._root.repository
-        if (repository / pattern).is_dir():
-            pattern = f"{pattern.rstrip('/')}/**"
-        for found in glob.iglob(pattern, root_dir=repository, recursive=True):  # noqa: PTH207
-            path = found.replace(os.sep, "/")
-            wanted = path.lower().endswith(INCLUDED_SUFFIXES) and path not in self.files
-            if wanted and self._is_nameable(path) and not (repository / path).is_dir():
-                self._visit(str(repository / path), path, self.included, ())
+    def _include(self, pattern: str) -> list[str]:
+        """A pattern that names no file means all in the folders that it names."""
+        top = self._root.repository
+        if (top / pattern).is_dir():
+            pattern = glob.escape(pattern)
+        named = glob.iglob(pattern, root_dir=top, recursive=True)  # noqa: PTH207
+        paths = [path.replace(os.sep, "/").rstrip("/") for path in named]
+        files = [path for path in paths if _is_text(path) and not (top / path).is_dir()]
+        found: dict[str, Stamp] = {}
+        for path in filter(self._is_nameable, files or [p for p in paths if (top / p).is_dir()]):
+            self._visit(str(top / path), path, found, ())
+        texts = [*filter(_is_text, found)]
+        self.included.update((path, found[path]) for path in texts if path not in self.files)
+        return texts
 
     def _visit(self, full: str, path: str, into: dict[str, Stamp], above: tuple[str, ...]) -> None:
         """Takes a path that may be a link, or lie under one."""
@@ -66,14 +74,14 @@ class Scan:
         elif stat.S_ISDIR(status.st_mode) and not any(
             f"{folder}{os.sep}".startswith(real + os.sep) for folder in above
         ):
-            self._walk(real, path, above)
+            self._walk(real, path, into, above)
 
-    def _walk(self, full: str, path: str, above: tuple[str, ...]) -> None:
+    def _walk(self, full: str, path: str, into: dict[str, Stamp], above: tuple[str, ...]) -> None:
         try:
             # Given a descriptor, each stat looks up one name, not a whole path.
             folder = os.open(full, os.O_RDONLY) if _HAS_DESCRIPTORS else full
             try:
-                others = self._stamp_files(folder, path)
+                others = self._stamp_files(folder, path, into)
             finally:
                 if isinstance(folder, int):
                     os.close(folder)
@@ -84,13 +92,15 @@ class Scan:
             return
         for name, is_link in others:
             if is_link:
-                self._visit(f"{full}{os.sep}{name}", f"{path}/{name}", self.files, (*above, full))
+                self._visit(f"{full}{os.sep}{name}", f"{path}/{name}", into, (*above, full))
             else:
-                self._walk(f"{full}{os.sep}{name}", f"{path}/{name}", above)
+                self._walk(f"{full}{os.sep}{name}", f"{path}/{name}", into, above)
 
-    def _stamp_files(self, folder: int | str, path: str) -> list[tuple[str, bool]]:
+    def _stamp_files(
+        self, folder: int | str, path: str, into: dict[str, Stamp]
+    ) -> list[tuple[str, bool]]:
         """Returns the names of the folders and links, each with whether it is a link."""
-        files, others = self.files, []
+        others = []
         with os.scandir(folder) as listing:
             for entry in listing:
                 name = entry.name
@@ -103,7 +113,7 @@ class Scan:
                         s = entry.stat()
                     except OSError:
                         continue  # Deleted since the listing, as during a checkout.
-                    files[f"{path}/{name}"] = (s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino)
+                    into[f"{path}/{name}"] = (s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino)
                 elif entry.is_symlink() or entry.is_dir():
                     others.append((name, entry.is_symlink()))
         return others
@@ -118,3 +128,7 @@ class Scan:
 
     def _report(self, code: str, path: str, what: str, remedy: str) -> None:
         self.diagnostics.append(problem(code, path, 1, what, remedy))
+
+
+def _is_text(path: str) -> bool:
+    return path.lower().endswith(INCLUDED_SUFFIXES)

@@ -13,6 +13,7 @@ from worklore.model.sources import Document, Item, SpecPage
 from worklore.model.text import Part
 from worklore.repo.files import read_text
 from worklore.repo.root import Root
+from worklore.workspace.formats.decision_records import read_decision
 from worklore.workspace.formats.documents import is_markdown, read_document, read_note
 from worklore.workspace.formats.pages import read_page
 from worklore.workspace.formats.records import read_record, read_run
@@ -67,7 +68,8 @@ class ContentsReader:
         try:
             self._document(Document, path_id("doc", path), path, contents)
         except InvalidFileError as error:
-            contents.diagnostics += error.diagnostics
+            # The file was not written for Worklore, so it must not stop a build.
+            contents.diagnostics += [found.as_note() for found in error.diagnostics]
         return contents
 
     @staticmethod
@@ -136,7 +138,8 @@ class ContentsReader:
 
     def _document(self, kind: type[Document], id_: str, path: str, contents: Contents) -> None:
         raw = self._text(path, contents)
-        contents.found.append(read_document(kind, id_, raw, path, contents.diagnostics))
+        document = read_document(kind, id_, raw, path, contents.diagnostics)
+        contents.found.append(read_decision(document) if kind is Document else document)
 
     def _source(self, name: str, path: str, contents: Contents) -> None:
         if is_markdown(name) or name.lower().endswith(".txt"):

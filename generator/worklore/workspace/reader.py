@@ -21,8 +21,10 @@ from worklore.progress import progress
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan, Stamp
 from worklore.workspace.contents import JOURNAL, Contents, ContentsReader
+from worklore.workspace.formats.decision_records import with_successors
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
+from worklore.workspace.includes import included_files
 from worklore.workspace.settings import cautious_settings, read_settings
 from worklore.workspace.source_ids import IdRegistry
 from worklore.workspace.trellis.block_matching import unmigrated_blocks
@@ -71,9 +73,10 @@ class Reader:
         with collector_paused():
             self._include = settings.sources.include
             self.scan = scan = Scan(self.root, self._include)
-            diagnostics += scan.diagnostics
+            included = included_files(self.root, settings.sources, scan)
+            diagnostics += [*scan.diagnostics, *included.diagnostics]
             found: dict[type, list[Any]] = defaultdict(list)
-            for contents in self._contents(scan):
+            for contents in self._contents(scan, included.paths):
                 diagnostics += contents.diagnostics
                 for thing in contents.found:
                     found[type(thing)].append(thing)
@@ -83,9 +86,9 @@ class Reader:
         """A reader that remembers units between processes overrides this."""
         return unit.parse()
 
-    def _contents(self, scan: Scan) -> Iterator[Contents]:
+    def _contents(self, scan: Scan, included: list[str]) -> Iterator[Contents]:
         known, self._known = self._known, {}
-        for unit in progress(self._units(scan), "Reading"):
+        for unit in progress(self._units(scan, included), "Reading"):
             key, stamps, _ = unit
             earlier = known.get(key)
             if earlier and earlier[0] == stamps:
@@ -97,9 +100,9 @@ class Reader:
                 self._known[key] = stamps, contents
             yield contents
 
-    def _units(self, scan: Scan) -> list[Unit]:
+    def _units(self, scan: Scan, included: list[str]) -> list[Unit]:
         reader, prefix = ContentsReader(self.root), self.root.prefix
-        leaking = _paths_with_secrets([*scan.files, *scan.included])
+        leaking = _paths_with_secrets([*scan.files, *included])
         files = sorted(each for each in scan.files.items() if each[0] not in leaking)
         stamps = {path[len(prefix) :]: stamp for path, stamp in files}
         folders, loose = group_task_files([name for name in stamps if name.startswith("tasks/")])
@@ -110,9 +113,9 @@ class Reader:
         for folder, names in folders.items():
             read = partial(reader.task, folder, names)
             units.append(Unit(prefix + "\0".join(names), tuple(stamps[n] for n in names), read))
-        for path, stamp in sorted(scan.included.items()):
+        for path in included:
             if path not in leaking:
-                units.append(Unit(path, (stamp,), partial(reader.included, path)))
+                units.append(Unit(path, (scan.included[path],), partial(reader.included, path)))
         return units + [Unit(path, (), partial(reader.secretly_named, path)) for path in leaking]
 
     def _assemble(
@@ -149,7 +152,7 @@ class Reader:
             cited=Cited(history),
             tasks=tasks,
             spec=spec,
-            documents=documents,
+            documents=with_successors(documents),
             notes=notes,
             pages=pages,
             runs=sorted(found[Run], key=lambda run: (moment(run.created_at), run.id)),

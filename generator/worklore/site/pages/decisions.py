@@ -1,14 +1,22 @@
-"""`decisions/`: every confirmed item, newest first."""
+"""`decisions/`: every confirmed item and decision record, newest first."""
 
 from collections.abc import Iterator
 
+from worklore.model.record import ConfirmedItem
+from worklore.model.sources import Source
 from worklore.site.page import Route, listing
 from worklore.site.prose.plain import words
 from worklore.site.site import Site
 
 
 def routes(site: Site) -> Iterator[Route]:
-    title, decisions = site.templates.translate("Decisions"), site.references.all_decisions
+    title = site.templates.translate("Decisions")
+    records = [(each, None) for each in reversed(site.workspace.documents) if each.decision]
+    decisions: list[tuple[Source, ConfirmedItem | None]] = [
+        *site.references.all_decisions,
+        *records,
+    ]
+    decisions.sort(key=lambda decision: decision[0].date or "", reverse=True)
     settled: dict[str | None, list[object]] = {}
     for page in site.workspace.pages.values():
         if page.status == "resolved":
