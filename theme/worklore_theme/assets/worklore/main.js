@@ -3,6 +3,7 @@ import { watchCitations } from "./citations.js";
 import { claimMaterialDiagrams } from "./material.js";
 import { prepareMenu, watchMenu } from "./menu.js";
 import { watchPreviews } from "./previews.js";
+import { showQuoted } from "./quoted.js";
 import { watchSearchOpeners } from "./search/openers.js";
 
 const ENHANCERS = {
@@ -15,6 +16,7 @@ const enhanced = new WeakSet();
 function enhancePage() {
   claimMaterialDiagrams();
   prepareMenu();
+  showQuoted();
   const query = location.search; // Material's own search, if it is there, soon removes `q`
   for (const [selector, load] of Object.entries(ENHANCERS)) {
     for (const element of document.querySelectorAll(selector)) {
