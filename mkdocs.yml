@@ -8,6 +8,8 @@ theme:
 plugins:
   - worklore:
       root: site_src/example
+      links:
+        Start with the tutorial: getting-started/
 markdown_extensions:
   - admonition
   - pymdownx.highlight

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -38,6 +39,7 @@ log = get_plugin_logger("worklore")
 class WorkloreConfig(base.Config):  # type: ignore[no-untyped-call]
     root = config_options.Optional(config_options.Type(str))
     search = config_options.Type(bool, default=True)
+    links = config_options.DictOfItems(config_options.Type(str), default={})
 
 
 class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-call]
@@ -65,9 +67,10 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
             if said := recover(root):
                 log.info(said)
             self._live = self._live or LiveSite(root, _report, log.warning)
-            self.site = self._live.read(
-                root, lambda settings: setup.host_for(config, settings, search=self.config.search)
+            host_for = partial(
+                setup.host_for, config, search=self.config.search, links=self.config.links
             )
+            self.site = self._live.read(root, host_for)
         self._frames = frames.Frames(self.site.host)
         self._handwritten = Handwritten()
         setup.localise_theme(config, self.site.host.language)
@@ -86,7 +89,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
                 self._previous = PreviousSite(Path(config.site_dir))
                 self._previous.set_aside()
         if not config.site_url:
-            log.info("Before publishing, set site_url: the sitemap, feed and 404 page need it.")
+            log.info("Before publishing, set site_url: the sitemap and the feed need it.")
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with _as_plugin_error():
@@ -124,8 +127,11 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
         return self._frames.decorate(output, f"{get_relative_url('.', page.url).rstrip('/')}/")
 
     def on_post_template(self, html: str, /, *, template_name: str, config: MkDocsConfig) -> str:
-        is_404 = template_name == "404.html"
-        return self._frames.decorate(html, _mount_path(config)) if is_404 else html
+        if template_name != "404.html":
+            return html
+        if not (config.site_url or self._serving):
+            html = html.replace("</body>", f"{self.site.render('find_root.html')}</body>", 1)
+        return self._frames.decorate(html, _mount_path(config))
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         frame, folder = Frame(self._frames.html, self.site.templates), Path(config.site_dir)

@@ -21,7 +21,9 @@ def configured_root(config: MkDocsConfig, option: str | None) -> Root:
     return find_root(option, start=Path(config.config_file_path or "mkdocs.yml").absolute().parent)
 
 
-def host_for(config: MkDocsConfig, settings: Settings, *, search: bool) -> Host:
+def host_for(
+    config: MkDocsConfig, settings: Settings, *, search: bool, links: dict[str, str]
+) -> Host:
     theme_language: Language = "zh" if str(config.theme.get("language")).startswith("zh") else "en"
     has_home = any(Path(config.docs_dir, name).is_file() for name in ("index.md", "README.md"))
     return Host(
@@ -32,6 +34,7 @@ def host_for(config: MkDocsConfig, settings: Settings, *, search: bool) -> Host:
         language=settings.language or theme_language,
         home="workspace/" if has_home else "",
         search=search,
+        links=tuple(links.items()),
     )
 
 

@@ -36,6 +36,8 @@ class Host:
     language: Language = "en"
     home: str = ""
     search: bool = True
+    # For the home page: each link's text, and its URL from the site's root.
+    links: tuple[tuple[str, str], ...] = ()
 
 
 class Site:
