@@ -1,7 +1,10 @@
 """A commit, and what tells routine ones from those that explain something."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from worklore.model.ids import normal
 
 ID_DIGITS = 12
 FEWEST_DIGITS = 7
@@ -9,6 +12,13 @@ FEWEST_DIGITS = 7
 SHARED_BRANCHES = frozenset({"main", "master", "develop", "dev", "trunk"})
 
 Routine = Literal["merge", "bot", "bookkeeping", "formatting"]
+Gap = Literal["absent", "shallow", "partial"]
+
+GAP_NOTICES: dict[Gap, str] = {
+    "absent": "There is no git history here, so commits are left out.",
+    "shallow": "This clone is shallow, so older commits are left out. Run `git fetch --unshallow`.",
+    "partial": "This is a partial clone, so renames, authors of lines and squashes may be missed.",
+}
 
 _ADDRESS = re.compile(
     r"(?P<open> ?<)?(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}+@"
@@ -87,6 +97,15 @@ class GitCommit(NamedTuple):
 
 def commit_id(hash_: str) -> str:
     return f"commit:{hash_[:ID_DIGITS]}"
+
+
+@lru_cache(maxsize=100_000)
+def inside_path(path: str) -> str:
+    """A path that someone wrote, as git would write it. Empty if it leads out of the repository."""
+    if re.match(r"[/\\~]|[A-Za-z]:|\.\.[/\\]", path):
+        return ""
+    steps = normal(path).replace("\\", "/").split("/")
+    return "/".join(step for step in steps if step not in ("", "."))
 
 
 def without_addresses(text: str) -> str:

@@ -54,7 +54,7 @@ class Arrivals:
     def merge_of(self, session: Session, commit: GitCommit) -> GitCommit | None:
         """The merge of the session's own branch, if that is how `commit` came here."""
         hash_: str | None = commit.hash
-        while hash_ := self._brought_by.get(hash_ or ""):
+        while hash_ := self._clone.brought_by.get(hash_ or ""):
             for merge in self._clone.read([hash_]):
                 name = merged_branch(merge)
                 if name and name == session.record.branch:
@@ -104,18 +104,3 @@ class Arrivals:
                 branches[commit.hash][session.record.branch] += 1
         return branches
 
-    @cached_property
-    def _brought_by(self) -> dict[str, str | None]:
-        """For each commit, the merge through whose second parent it came."""
-        parents = {node.hash: node.parents for node in self._clone.ancestry}
-        brought: dict[str, str | None] = {}
-        # Each entry is a line of first parents to claim. Older merges must claim theirs first.
-        pending: list[tuple[str, str | None]] = [(self._clone.state.head, None)]
-        while pending:
-            hash_, merge = pending.pop()
-            while hash_ in parents and hash_ not in brought:
-                brought[hash_] = merge
-                first, *others = parents[hash_] or [""]
-                pending += [(other, hash_) for other in others]
-                hash_ = first
-        return brought

@@ -6,7 +6,7 @@ from functools import cached_property
 from worklore.diagnostics import InvalidFileError
 from worklore.model.git_sources import CodeFile, CommitSource, cited_hash, cited_path
 from worklore.model.ids import normal
-from worklore.model.masking import mask
+from worklore.model.masking import mask, mask_path
 from worklore.model.sources import Source
 from worklore.repo.files import read_text
 from worklore.repo.git import graph
@@ -56,7 +56,7 @@ class Cited:
         if not path or not self._is_code(path):
             return None
         if (text := self._text(path)) is None:
-            path = self._present_name(path)
+            path = self._history.present_name(path)
             text = self._text(path) if self._is_code(path) else None
         return None if text is None or "\0" in text else CodeFile.of(path, mask(text))
 
@@ -64,7 +64,7 @@ class Cited:
         """What ROOT holds has ids of its own, and the wiki among it is never evidence."""
         own = tuple(f"{self._root.prefix}{folder}/".lower() for folder in FOLDERS)
         is_plain = path.isprintable() and {"", ".", ".."}.isdisjoint(path.split("/"))
-        return is_plain and not path.lower().startswith(own) and mask(path) == path
+        return is_plain and not path.lower().startswith(own) and mask_path(path) == path
 
     def _text(self, path: str) -> str | None:
         top = self._root.repository
@@ -77,24 +77,6 @@ class Cited:
                 return read_text(top / name, path)
         return None
 
-    def _present_name(self, path: str) -> str:
-        clone = self._history.clone
-        if not clone.state.head:
-            return path
-        if path not in clone.files and graph.last_change(self._root.repository, path):
-            moved = self._history.renames.current(path)
-            path = moved if moved in clone.files else self._all_renames.current(path)
-        return self._uncommitted_renames.get(path, path)
-
     @cached_property
     def _tracked(self) -> dict[str, str]:
         return {normal(path): path for path in graph.tracked_files(self._root.repository)}
-
-    @cached_property
-    def _uncommitted_renames(self) -> dict[str, str]:
-        return graph.uncommitted_renames(self._root.repository)
-
-    @cached_property
-    def _all_renames(self) -> Renames:
-        clone = self._history.clone
-        return Renames(clone.newest(len(clone.ancestry)), clone.files)

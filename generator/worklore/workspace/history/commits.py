@@ -5,16 +5,14 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
-from worklore.model.commit import Change, GitCommit, without_addresses
+from worklore.model.commit import Change, Gap, GitCommit, without_addresses
 from worklore.model.ids import normal
-from worklore.model.masking import mask
+from worklore.model.masking import mask, mask_path
 from worklore.repo.git import graph
 from worklore.repo.git.graph import GitState, Node
 from worklore.repo.git.log import read_commits, resolve_hashes
 from worklore.repo.root import Root
 from worklore.workspace.history.commit_cache import CommitCache
-
-Gap = Literal["absent", "shallow", "partial"]
 
 _BODY_CHARS = 100_000
 
@@ -37,11 +35,14 @@ class Clone:
             return "shallow"
         return "partial" if graph.is_partial_clone(self.root.repository) else None
 
+    @property
+    def stamp(self) -> str:
+        """Changes when git would say something else about the same commit."""
+        return f"{self.gap} {self.state.shallow_stamp} {self.state.mailmap_stamp}"
+
     @cached_property
     def cache(self) -> CommitCache:
-        return CommitCache(
-            self.root, (self.gap, self.state.shallow_stamp, self.state.mailmap_stamp)
-        )
+        return CommitCache(self.root, self.stamp)
 
     @cached_property
     def ancestry(self) -> list[Node]:
@@ -65,6 +66,22 @@ class Clone:
     @cached_property
     def only_on_remotes(self) -> set[str]:
         return graph.commits_only_on_remotes(self.root.repository)
+
+    @cached_property
+    def brought_by(self) -> dict[str, str | None]:
+        """For each commit, the merge through whose second parent it came."""
+        parents = {node.hash: node.parents for node in self.ancestry}
+        brought: dict[str, str | None] = {}
+        # Each entry is a line of first parents to claim. Older merges must claim theirs first.
+        pending: list[tuple[str, str | None]] = [(self.state.head, None)]
+        while pending:
+            hash_, merge = pending.pop()
+            while hash_ in parents and hash_ not in brought:
+                brought[hash_] = merge
+                first, *others = parents[hash_] or [""]
+                pending += [(other, hash_) for other in others]
+                hash_ = first
+        return brought
 
     def newest(self, count: int) -> list[GitCommit]:
         if count not in self._newest:
@@ -123,7 +140,7 @@ def masked(commit: GitCommit) -> GitCommit:
         author=mask(commit.author.partition("@")[0]),
         subject=without_addresses(mask(commit.subject)),
         body=without_addresses(mask(commit.body))[:_BODY_CHARS],
-        changes=tuple(Change(s, mask(path), mask(old)) for s, path, old in commit.changes),
+        changes=tuple(Change(s, mask_path(path), mask_path(old)) for s, path, old in commit.changes),
     )
 
 

@@ -8,6 +8,7 @@ from worklore.model.commit import FEWEST_DIGITS, GitCommit
 from worklore.model.fields import moment
 from worklore.model.record import Commit
 from worklore.model.session import Session
+from worklore.repo.git import graph
 from worklore.repo.root import Root
 from worklore.workspace.history.commits import Clone, clone_of
 from worklore.workspace.history.landing import Landing, Lost, Search
@@ -64,12 +65,19 @@ class History:
 
     @cached_property
     def recorded_by(self) -> dict[str, list[Session]]:
-        """By full hash: the sessions whose work a commit holds, oldest first."""
+        """By full hash: the sessions whose work a commit holds, oldest first.
+
+        A session that landed as a merge also has the commits that the merge brought.
+        """
         sessions: dict[str, dict[Session, None]] = {}
         for session in self._sessions if self._landings else ():
             for listed in session.record.commits:
                 if landing := self.landing(session, listed.hash):
                     sessions.setdefault(landing.commit.hash, {})[session] = None
+        if any(landing.commit.is_merge for landing in self._landings.values()):
+            for hash_, merge in self.clone.brought_by.items():
+                if merge in sessions and hash_ not in sessions:
+                    sessions[hash_] = sessions[merge]
         return {hash_: list(each) for hash_, each in sessions.items()}
 
     def commits_of(self, session: Session) -> list[GitCommit]:
@@ -99,6 +107,20 @@ class History:
         """The files that `commit` changed, by the names that they have now."""
         age, current = self._ages.get(commit.hash, len(self._ages)), self.renames.current
         return [current(change.path, age) for change in commit.changes]
+
+    def present_name(self, path: str) -> str:
+        """What a file is called now, however long ago it was renamed, and if only in the index."""
+        clone, top = self.clone, self.root.repository
+        if not clone.state.head:
+            return path
+        if path not in clone.files and graph.last_change(top, path):
+            moved = self.renames.current(path)
+            path = moved if moved in clone.files else self._all_renames.current(path)
+        return graph.uncommitted_renames(top).get(path, path)
+
+    @cached_property
+    def _all_renames(self) -> Renames:
+        return Renames(self.clone.newest(len(self.clone.ancestry)), self.clone.files)
 
     def _is_listed(self, session: Session, commit: GitCommit) -> bool:
         return any(self.original(listed.hash) is commit for listed in session.record.commits)

@@ -1,0 +1,72 @@
+"""Keeps the cache's commits, landings and clues in step with git."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from worklore.checks.review import review_wiki
+from worklore.model.commit import commit_id
+from worklore.model.git_sources import CommitSource
+from worklore.model.session import Session
+from worklore.model.sources import Item
+from worklore.model.text import Part
+from worklore.recall.why.clues import find_clues
+from worklore.workspace.workspace import Workspace
+
+
+def commit_changes(
+    db: sqlite3.Connection, workspace: Workspace, *, is_same_clone: bool
+) -> tuple[list[int], list[CommitSource]]:
+    """The keys of the commits to take out, and the commits to put in, oldest first.
+
+    A commit never changes, unless the clone has come to know more of it.
+    """
+    stored = dict(db.execute("SELECT id, key FROM items WHERE kind = 'commit'").fetchall())
+    recent = {commit.id: commit for commit in reversed(workspace.history.recent)}
+    kept = stored.keys() & recent.keys() if is_same_clone else set()
+    prefix = workspace.root.prefix
+    new = [CommitSource.of(commit, prefix) for own_id, commit in recent.items() if own_id not in kept]
+    return [key for own_id, key in stored.items() if own_id not in kept], new
+
+
+def commit_relations(db: sqlite3.Connection, workspace: Workspace) -> list[tuple[Any, ...]]:
+    """Each commit's row in `relations`."""
+    tasks = {commit_id(hash_): task for hash_, task in workspace.commit_tasks.items()}
+    rows = db.execute("SELECT key, id FROM items WHERE kind = 'commit'")
+    owned = ((key, tasks.get(own_id)) for key, own_id in rows)
+    return [(key, None, t and t.id, t and t.name, None, False, None, None) for key, t in owned]
+
+
+def landings_of(workspace: Workspace, session: Session) -> str | None:
+    """As JSON: for each listed hash that landed, the full hash of its commit here, and how."""
+    landings = ((hash_, workspace.history.landing(session, hash_)) for hash_ in session.commits)
+    found = {hash_: (each.commit.hash, each.by) for hash_, each in landings if each}
+    return json.dumps(found) if found else None
+
+
+def write_links(
+    db: sqlite3.Connection,
+    workspace: Workspace,
+    keys: Mapping[Item, int],
+    parts_of: Callable[[Item], Iterable[Part]],
+) -> None:
+    history = workspace.history
+    recorded = {(h, keys[s]) for h, sessions in history.recorded_by.items() for s in sessions}
+    _mirror(db, "recorded", ("hash", "key"), recorded)
+    clues = find_clues(workspace, history.recent, review_wiki(workspace), parts_of)
+    _mirror(db, "clues", ("subject", "id", "how", "weight", "time", "detail", "quote"), set(clues))
+
+
+def _mirror(
+    db: sqlite3.Connection, table: str, columns: tuple[str, ...], wanted: set[Any]
+) -> None:
+    """Makes `table` hold just the rows `wanted`, writing only what differs."""
+    cursor = db.cursor()
+    cursor.row_factory = None
+    stored = set(cursor.execute(f"SELECT * FROM {table}"))
+    is_row = " AND ".join(f"{column} = ?" for column in columns)
+    db.executemany(f"DELETE FROM {table} WHERE {is_row}", stored - wanted)
+    # In the order of the key, each page is written once.
+    new = sorted(wanted - stored)
+    db.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", new)
