@@ -17,9 +17,30 @@ _PLACEHOLDER = re.compile(
     )`?[.。]?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO_STEP = re.compile(
+    r"""[\W_]*(?:
+        (?:
+            none(?:\s(?:required|needed|planned|for\snow))? | nil | n/a | tbd | done
+            | nothing(?:\s(?:left|more|further|else))?(?:\sto\sdo)?
+            | no\s(?:further\s|next\s|more\s)?(?:steps?|actions?|work|follow-?ups?)
+                (?:\s(?:required|needed))?
+            | (?:暂时?)?(?:无|没有)(?:需?(?:后续|下一步|待办)(?:事项|工作|任务|步骤|计划|操作)?)? | 待定
+        )
+        # A reason may follow, as in "None - feature complete".
+        (?:\s*[-–—:：,，;；.。(（]+[^,，;；]*(?:completed?|done|finished|merged|archived|完成|结束|归档|合并))?
+        | (?:task|feature|work)\s(?:is\s)?(?:completed?|done) | (?:任务)?已完成
+    )?[\W_]*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_placeholder(text: str) -> bool:
     """Whether `text` says nothing. Blank text counts."""
     text = text.strip()
     return not text or (len(text) < 100 and _PLACEHOLDER.fullmatch(text) is not None)
+
+
+def is_no_step(text: str) -> bool:
+    """Whether a next step only says that there is none."""
+    text = text.strip()
+    return is_placeholder(text) or (len(text) < 100 and _NO_STEP.fullmatch(text) is not None)

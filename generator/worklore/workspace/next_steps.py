@@ -31,6 +31,8 @@ def find_threads(
     history: History,
 ) -> list[Thread]:
     """Newest first. Age counts back from the newest session, so a pause ages nothing."""
+    # A wrong clock must neither take over from later work nor make it look old.
+    sessions = sorted(sessions, key=lambda session: not session.record.is_future)
     merges, threads = _Merges(history), []
     for session in _not_closed(sessions, task_links, superseded):
         # A task that is still open outlives the merge of one of its branches.

@@ -156,7 +156,7 @@ class History:
                 original = self.original(listed.hash)
                 if original and self.clone.in_branch(original.hash):
                     found[session, listed.hash] = Landing(original, "hash")
-                else:
+                elif not listed.repository:
                     missing.append((session, listed))
         if missing:
             search = Search(self.clone, self.span, self.renames, self._sessions)

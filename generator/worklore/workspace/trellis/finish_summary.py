@@ -15,18 +15,17 @@ _GOAL = re.compile(
 )
 
 
-def finish_summary(task: Task, sessions: Sequence[Session]) -> FinishSummary | None:
+def finish_summary(task: Task, sessions: Sequence[Session], paths: Sequence[str]) -> FinishSummary | None:
     """The task's own summary; else, once it is archived, one whose `backfill` lists the gaps."""
     if task.finish or not task.archived:
         return task.finish
-    records = [session.record for session in sessions]
     commits = [*task.commits, *(hash_ for session in sessions for hash_ in session.commits)]
     found: dict[str, dict[str, object]] = {
         "git": {
             "base_branch": task.fields.base_branch,
             "branch": task.branch,
             "commits": distinct_commits(commits),
-            "changed_paths": sorted({path for record in records for path in record.paths}),
+            "changed_paths": sorted(paths),
         },
         "github": {"pr_url": task.fields.pr_url},
         "index": {
