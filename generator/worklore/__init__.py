@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from worklore.diagnostics import WorkloreError as WorkloreError
     from worklore.recall.briefing.context import get_context as get_context
+    from worklore.recall.digest import digest as digest
     from worklore.recall.filters import Filters as Filters
     from worklore.recall.reading import list_wiki_pages as list_wiki_pages
     from worklore.recall.reading import read_source as read_source
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from worklore.recall.search.evidence import find_evidence as find_evidence
     from worklore.recall.search.hits import search as search
     from worklore.recall.sessions import list_sessions as list_sessions
+    from worklore.recall.why.answer import explain_code as explain_code
     from worklore.recording.session import Recorded as Recorded
     from worklore.recording.session import record_session as record_session
     from worklore.repo.root import Root as Root
@@ -26,6 +28,8 @@ _HOMES = {
     "Recorded": "recording.session",
     "Root": "repo.root",
     "WorkloreError": "diagnostics",
+    "digest": "recall.digest",
+    "explain_code": "recall.why.answer",
     "find_evidence": "recall.search.evidence",
     "find_root": "repo.root",
     "get_context": "recall.briefing.context",

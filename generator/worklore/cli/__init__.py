@@ -15,6 +15,8 @@ COMMANDS = {
     "show": "show",
     "search": "search",
     "evidence": "evidence",
+    "why": "why",
+    "digest": "digest",
     "context": "context",
     "source": "source",
     "wiki": "wiki",

@@ -18,15 +18,22 @@ def _date(_context: click.Context, _option: click.Parameter, value: str | None) 
         raise click.BadParameter(str(error)) from None
 
 
+developer_option = click.option("--developer", metavar="NAME", help="Only this developer's.")
+since_option = click.option(
+    "--since", metavar="DATE", callback=_date, help="From this day: YYYY-MM-DD, 7d or 2w."
+)
+until_option = click.option(
+    "--until", metavar="DATE", callback=_date, help="Up to and including this day."
+)
 _OPTIONS = (
-    click.option("--developer", metavar="NAME", help="Only this developer's."),
+    developer_option,
     click.option("--task", metavar="TASK", help="Only this task's, by folder name or id."),
     click.option("--branch", metavar="NAME", help="Only on this branch."),
     click.option("--commit", metavar="HASH", help="Only with this commit, short or full."),
     click.option("--path", metavar="PATH", help="Only what touched this file or folder."),
     click.option("--issue", metavar="ISSUE", help="Only for this issue: 12 or #12."),
-    click.option("--since", metavar="DATE", callback=_date, help="From this day, YYYY-MM-DD."),
-    click.option("--until", metavar="DATE", callback=_date, help="Up to and including this day."),
+    since_option,
+    until_option,
 )
 
 

@@ -26,4 +26,4 @@ def command(path: str, limit: int, as_json: bool) -> None:
     else:
         click.echo(explanation_text(entries))
         if len(found) > len(entries):
-            warn("There is more. Raise --limit, or name some lines.")
+            warn("There is more. List it all with --limit 0.")

@@ -92,6 +92,10 @@ class CommitSource(Source):
     def details(self) -> dict[str, Any]:
         return {"routine": self.routine} if self.routine else {}
 
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        return [("routine", "")] if self.routine else []
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CodeFile(Source):

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-KINDS = ("session", "task", "spec", "document", "wiki", "note")
+KINDS = ("session", "task", "spec", "document", "wiki", "note", "commit")
 COMMIT_HASH = re.compile(r"[0-9a-fA-F]{4,64}")
 _SAFE_NAME = re.compile(r"[a-z0-9](?:[a-z0-9_.-]{0,98}[a-z0-9])?")
 # Device names on Windows, and names that the site's own folders and files use.

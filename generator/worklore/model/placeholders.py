@@ -27,7 +27,8 @@ _NO_STEP = re.compile(
             | (?:暂时?)?(?:无|没有)(?:需?(?:后续|下一步|待办)(?:事项|工作|任务|步骤|计划|操作)?)? | 待定
         )
         # A reason may follow, as in "None - feature complete".
-        (?:\s*[-–—:：,，;；.。(（]+[^,，;；]*(?:completed?|done|finished|merged|archived|完成|结束|归档|合并))?
+        (?:\s*[-–—:：,，;；.。(（]+[^,，;；]*
+            (?:completed?|done|finished|merged|archived|完成|结束|归档|合并))?
         | (?:task|feature|work)\s(?:is\s)?(?:completed?|done) | (?:任务)?已完成
     )?[\W_]*""",
     re.IGNORECASE | re.VERBOSE,

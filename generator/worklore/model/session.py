@@ -7,7 +7,7 @@ from typing import Any
 
 from worklore.model import urls
 from worklore.model.fields import moment
-from worklore.model.placeholders import is_placeholder
+from worklore.model.placeholders import is_no_step, is_placeholder
 from worklore.model.record import Record
 from worklore.model.sources import Source
 from worklore.model.text import Part, Role
@@ -94,11 +94,11 @@ class Session(Source):
         tags = [("task", self.record.task)] if self.record.task else []
         tags += [("captured", "")] if self.is_captured else []
         tags += [("decides", "")] if self.record.confirmed_items else []
-        return tags + [("pathless-commit", hash_) for hash_ in self.commits if not self.paths]
+        return tags
 
     @property
     def next_steps(self) -> list[str]:
-        return [step for step in self.record.next_steps if not is_placeholder(step)]
+        return [step for step in self.record.next_steps if not is_no_step(step)]
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -41,7 +41,9 @@ def digest(
     def question(db: sqlite3.Connection) -> dict[str, Any]:
         warn_of_gap(db, warn)
         if warn and first <= (reach := read_state(db)["commits_since"] or ""):
-            warn(f"note: Commits before {reach} are left out. Raise `history.max_commits` for them.")
+            warn(
+                f"note: Commits before {reach} are left out. Raise `history.max_commits` for them."
+            )
         period = {"since": first, "until": last}
         return period | _happenings(db, root, Filters(developer, since=first, until=last))
 
@@ -52,11 +54,15 @@ def _happenings(db: sqlite3.Connection, root: Root, filters: Filters) -> dict[st
     condition, values = where(db, root, filters)
 
     def rows(only: str) -> list[sqlite3.Row]:
-        return db.execute(f"{_ITEMS} WHERE {only} AND {condition} {NEWEST_FIRST}", values).fetchall()
+        return db.execute(
+            f"{_ITEMS} WHERE {only} AND {condition} {NEWEST_FIRST}", values
+        ).fetchall()
 
     session_rows = select_sessions(db, condition, values, 0)
     sessions = [listing(row) for row in session_rows]
-    recorded = {row[0] for row in db.execute("SELECT 'commit:' || substr(hash, 1, 12) FROM recorded")}
+    recorded = {
+        row[0] for row in db.execute("SELECT 'commit:' || substr(hash, 1, 12) FROM recorded")
+    }
     commits, routine = [], Counter[str]()
     for row in rows("kind = 'commit'"):
         if row["id"] not in recorded:
@@ -133,8 +139,14 @@ def _sections(found: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:
         facts = ", ".join(filter(None, (task["id"], task["status"])))
         yield f"{shorten(task['title'], 120)} ({shorten(facts, 200)})", _cut(own)
         idle += [] if own else [_line(task)]
-    yield "Sessions with no task", _cut([lines[s["id"]] for s in found["sessions"] if s["id"] in lines])
-    yield "Commits with no record", _cut([lines[c["id"]] for c in found["commits"] if c["id"] in lines])
+    yield (
+        "Sessions with no task",
+        _cut([lines[s["id"]] for s in found["sessions"] if s["id"] in lines]),
+    )
+    yield (
+        "Commits with no record",
+        _cut([lines[c["id"]] for c in found["commits"] if c["id"] in lines]),
+    )
     yield "Tasks created or finished", _cut(idle)
     yield "Decisions", _cut([_line({**each, "title": each["text"]}) for each in found["decisions"]])
     yield "Wiki pages", _cut([_line(page) for page in found["wiki_pages"]])

@@ -12,14 +12,17 @@ from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal, same_commit
+from worklore.recall.index.stored_history import clues_below
+from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
 from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
 
+_SPAN = re.compile(r"(\d{1,9})([dwDW])")
 _TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}' AND {})"
 
 
 class Filters(NamedTuple):
-    """A result must pass every filter that is set. Dates are YYYY-MM-DD, and inclusive."""
+    """A result must pass every filter that is set. Dates are inclusive: YYYY-MM-DD, 7d or 2w."""
 
     developer: str | None = None
     task: str | None = None
@@ -47,11 +50,17 @@ def plain_issue(issue: str) -> str:
     return re.sub(r"^#|^https?://.*/(?=\d+$)", "", issue.strip().rstrip("/").lower())
 
 
-def plain_date(text: str) -> str:
+def plain_date(text: str, today: str | None = None) -> str:
+    """YYYY-MM-DD, from a date or from a span back from today, such as `7d` or `2w`."""
     try:
+        if span := _SPAN.fullmatch(text.strip()):
+            end = datetime.date.fromisoformat(today) if today else datetime.date.today()
+            days = int(span[1]) * (7 if span[2] in "wW" else 1)
+            return datetime.date.fromordinal(max(1, end.toordinal() - days)).isoformat()
         return datetime.datetime.fromisoformat(text.strip()).date().isoformat()
     except ValueError:
-        raise WorkloreError(f"`{text[:40]}` is not a date. Write it as YYYY-MM-DD.") from None
+        remedy = "Write it as YYYY-MM-DD, or as days or weeks back: 7d, 2w."
+        raise WorkloreError(f"`{text[:40]}` is not a date. {remedy}") from None
 
 
 def task_id(db: sqlite3.Connection, name: str) -> str | None:
@@ -84,9 +93,11 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
         yield "branch = ?", filters.branch
     if filters.commit:
         db.create_function("same_commit", 2, same_commit, deterministic=True)
-        yield _TAGGED.format("commit", "same_commit(value, ?)"), filters.commit.strip()
+        listing = _TAGGED.format("commit", "same_commit(value, ?)")
+        landed = "key IN (SELECT key FROM recorded WHERE same_commit(hash, ?))"
+        yield f"{listing} OR {landed}", *[_hash_of(root, filters.commit)] * 2
     if filters.path:
-        keys = _touching(db, root, _spellings(root, filters.path))
+        keys = _touching(db, path_spellings(root, filters.path))
         yield "key IN (SELECT value FROM json_each(?))", json.dumps(keys)
     if filters.issue:
         yield _TAGGED.format("issue", "value = ?"), plain_issue(filters.issue)
@@ -96,7 +107,7 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
         yield "date <= ?", plain_date(filters.until)
 
 
-def _spellings(root: Root, typed: str) -> set[str]:
+def path_spellings(root: Root, typed: str) -> set[str]:
     """The path as seen from the top of the repository, and from the current folder."""
     path = plain_path(typed)
     here = Path.cwd() / path
@@ -107,15 +118,16 @@ def _spellings(root: Root, typed: str) -> set[str]:
     return {path}
 
 
-def _touching(db: sqlite3.Connection, root: Root, wanted: set[str]) -> list[int]:
-    from worklore.repo.git.log import commit_facts
+def _hash_of(root: Root, typed: str) -> str:
+    return as_hash(root.repository, typed.strip().removeprefix("commit:"))
 
+
+def _touching(db: sqlite3.Connection, wanted: set[str]) -> list[int]:
+    """What lists these files or folders, or changed them under any of their names."""
     folders = tuple("" if path == "." else f"{path}/" for path in wanted)
-    tagged = "SELECT key, value FROM tags WHERE name = ?"
-    touched = [(key, path) for key, path in db.execute(tagged, ("path",))]
-    # git is asked each time, since a fetch can resolve a commit without changing any file.
-    commits = db.execute(tagged, ("pathless-commit",)).fetchall()
-    facts = commit_facts(root.repository, (hash_ for _, hash_ in commits))
-    for key, hash_ in commits:
-        touched += [(key, normal(path)) for path in facts[hash_].paths] if hash_ in facts else []
-    return [key for key, path in touched if f"{path}/".startswith(folders)]
+    listed = db.execute("SELECT key, value FROM tags WHERE name = 'path'")
+    clues = (clue for path in wanted for clue in clues_below(db, path))
+    ids = {clue.id for clue in clues if clue.how in ("changed", "touched", "touched-as", "lists")}
+    query = "SELECT key FROM items WHERE id IN (SELECT value FROM json_each(?))"
+    keys = [key for (key,) in db.execute(query, (json.dumps(list(ids)),))]
+    return keys + [key for key, path in listed if f"{path}/".startswith(folders)]

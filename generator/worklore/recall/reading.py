@@ -6,6 +6,7 @@ import sqlite3
 from typing import Any
 
 from worklore.diagnostics import WorkloreError, plural
+from worklore.model.commit import commit_id
 from worklore.model.ids import normal
 from worklore.model.limits import MAX_JOURNAL_BYTES
 from worklore.model.masking import mask
@@ -23,6 +24,10 @@ _FACTS = ("developer", "date", "status", "branch", "task_id", "superseded_by", "
 
 def show_source(root: Root, source_id: str) -> dict[str, Any]:
     """One source: its fields, and in `text` all that its files say."""
+    if source_id.startswith(("commit:", "file:")):
+        from worklore.recall.git_reading import describe_git_source
+
+        return ask(root, lambda db: describe_git_source(db, root, source_id))
     return ask(root, lambda db: _describe(db, root, find_source(db, root, source_id)))
 
 
@@ -45,6 +50,11 @@ def source_text(source: dict[str, Any]) -> str:
             lines.append(
                 f"{label}: {', '.join(map(str, value)) if isinstance(value, list) else value}"
             )
+    lines += [
+        f"Commit {each['hash']} was {each['landed_by']}, and is now {commit_id(each['landed_as'])}"
+        for each in source.get("commits", ())
+        if each["landed_by"] in ("rewritten", "squashed")
+    ]
     return "\n".join([*lines, "", source["text"]])
 
 

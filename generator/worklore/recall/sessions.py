@@ -7,6 +7,7 @@ from typing import Any
 
 from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
+from worklore.recall.index.stored_history import warn_of_gap
 from worklore.repo.root import Root
 
 NEWEST_FIRST = "ORDER BY time DESC, position DESC, id DESC"
@@ -18,6 +19,8 @@ def list_sessions(
     """Sessions, newest first. A `limit` of 0 gives all."""
 
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
+        if filters and (filters.commit or filters.path):
+            warn_of_gap(db, warn)
         return [listing(row) for row in select_sessions(db, *where(db, root, filters), limit)]
 
     return ask(root, question, warn)
@@ -36,13 +39,14 @@ def select_sessions(
 
 def listing(row: sqlite3.Row) -> dict[str, Any]:
     fields = json.loads(row["fields"])
+    landings = json.loads(row["landings"] or "{}")
     # A journal block's `Task` field is free text, so only a link says which task it means.
     own_task = None if fields["origin"] else fields["task"]
     return {
         **{name: row[name] for name in ("id", "number", "developer", "title", "date", "status")},
         "summary": fields["summary"],
         "branch": row["branch"],
-        "commits": fields["commits"],
+        "commits": [_landed(commit, landings) for commit in fields["commits"]],
         "task": own_task or row["task_name"],
         "task_id": row["task_id"],
         **({"captured": fields["captured"]} if fields["captured"] else {}),
@@ -50,3 +54,11 @@ def listing(row: sqlite3.Row) -> dict[str, Any]:
         "path": row["path"],
         "url": row["url"],
     }
+
+
+def _landed(commit: dict[str, Any], landings: dict[str, list[str]]) -> dict[str, Any]:
+    landed_as, landed_by = landings.get(commit["hash"], (None, None))
+    shown = {key: value for key, value in commit.items() if key not in ("authored_at", "patch_id")}
+    if not shown["repository"]:
+        del shown["repository"]
+    return shown | {"landed_as": landed_as, "landed_by": landed_by}

@@ -20,7 +20,7 @@ from worklore.workspace.next_steps import Thread, find_threads
 from worklore.workspace.replacements import replacements
 from worklore.workspace.trellis.finish_summary import finish_summary
 from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
-from worklore.workspace.trellis.task_links import TaskIndex, TaskLink
+from worklore.workspace.trellis.task_links import TaskIndex, TaskLink, TaskLinks
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -109,10 +109,13 @@ class Workspace:
         return TaskIndex(self.tasks)
 
     @cached_property
+    def task_work(self) -> TaskLinks:
+        return TaskLinks(self.tasks, self.task_index, self.sessions, self.history)
+
+    @cached_property
     def task_links(self) -> dict[str, TaskLink]:
         """By session id."""
-        links = ((session.id, self.task_index.link(session)) for session in self.sessions)
-        return {session_id: link for session_id, link in links if link}
+        return self.task_work.of_sessions
 
     @cached_property
     def task_sessions(self) -> dict[str, list[Session]]:
@@ -124,7 +127,9 @@ class Workspace:
         return sessions
 
     def finish_summary(self, task: Task) -> FinishSummary | None:
-        return finish_summary(task, self.task_sessions.get(task.id, []))
+        sessions = self.task_sessions.get(task.id, [])
+        paths = {path for session in sessions for path in self.touched_paths(session)}
+        return finish_summary(task, sessions, list(paths))
 
     @cached_property
     def threads(self) -> list[Thread]:

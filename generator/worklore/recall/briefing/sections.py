@@ -5,10 +5,12 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from worklore.model.commit import SHARED_BRANCHES
 from worklore.model.text import shorten
 from worklore.recall.briefing.budget import Entry, Section
 from worklore.recall.briefing.unrecorded_commits import unrecorded_commits
 from worklore.recall.sessions import select_sessions
+from worklore.repo.git.questions import default_branch
 from worklore.repo.root import Root
 
 _MOST = 8
@@ -29,7 +31,13 @@ def sections(
     of_task = _written_first(db, "task_id = ?", [task_id], _MOST)
     near = [*{row["id"]: row for row in (*of_task, *sessions(here))}.values()][:_MOST]
     others = sessions(f"NOT {here}", 5)
-    steps = [*sessions(f"is_open AND {here}", 4), *sessions(f"is_open AND NOT {here}", 4)]
+    # Whoever comes back to an old task or branch wants to know where it stopped.
+    own = [
+        None if branch in (*SHARED_BRANCHES, default_branch(root.repository)) else branch,
+        task_id,
+    ]
+    resumed = _written_first(db, f"quiet = 'old' AND {here}", own, 2)
+    steps = [*sessions(f"is_open AND {here}", 4), *resumed, *sessions(f"is_open AND NOT {here}", 4)]
     steps.sort(key=lambda row: not task_id or row["task_id"] != task_id)
     decisions = [each for row in sessions(_TAGGED.format("decides")) for each in _decisions(row)]
     commits = [

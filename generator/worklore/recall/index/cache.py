@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from worklore.diagnostics import WorkloreError, plural
 from worklore.fingerprint import code_stamp
+from worklore.repo.git.graph import git_state
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan
 
@@ -76,7 +77,7 @@ def ask(
 
 
 def read_state(db: sqlite3.Connection) -> dict[str, Any]:
-    """What the last refresh left: `version`, `fingerprint`, `include`, `errors` and `linked`."""
+    """What the last refresh left: `version`, `fingerprint`, `include`, `errors`, and more."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
         return {}
     return {name: json.loads(value) for name, value in db.execute("SELECT * FROM state")}
@@ -105,7 +106,7 @@ def _answer(
     state = read_state(db)
     scan = _scan_for(root, state, version)
     if not _is_current(root, state, scan):
-        if refresh_later and len((scan or Scan(root)).files) > _QUICK_FILES:
+        if refresh_later and not _is_quick(root, state, scan):
             refresh_later()
             if not scan:
                 raise ColdCacheError("The workspace is still being indexed. Ask again shortly.")
@@ -147,7 +148,20 @@ def _scan_for(root: Root, state: dict[str, Any], version: str) -> Scan | None:
 
 
 def _is_current(root: Root, state: dict[str, Any], scan: Scan | None) -> bool:
-    return scan is not None and state["fingerprint"] == fingerprint(root, scan, state["linked"])
+    return (
+        scan is not None
+        and state["fingerprint"] == fingerprint(root, scan, state["linked"])
+        and tuple(state["git"]) == git_state(root.repository)
+    )
+
+
+def _is_quick(root: Root, state: dict[str, Any], scan: Scan | None) -> bool:
+    """Whether a refresh has few files to read, and few commits that are new to the cache."""
+    from worklore.repo.git.log import hashes_after
+
+    known = filter(None, state["git"][:1]) if scan else ()
+    new_commits = hashes_after(root.repository, known, _QUICK_FILES + 1)
+    return len((scan or Scan(root)).files) + len(new_commits) <= _QUICK_FILES
 
 
 def _code_version() -> str:

@@ -1,7 +1,6 @@
 """Counts the errors that `check` would report, without reading what the cache already holds."""
 
-import json
-import sqlite3
+from collections.abc import Callable
 from typing import NamedTuple
 
 from worklore.checks.citations import check_citations
@@ -20,15 +19,10 @@ class ErrorCount(NamedTuple):
     linked: list[str]
 
 
-def count_errors(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, int]) -> ErrorCount:
-    """Runs only the checks that can find an error. `keys` has each item's row."""
-
-    def cached_parts(item: Item) -> list[Part]:
-        # An outline has no headings of its own to check an anchor against.
-        row = db.execute("SELECT parts FROM details WHERE key = ?", (keys[item],)).fetchone()
-        return [Part(*part) for part in json.loads(row["parts"])]
-
-    resolver = LinkResolver(workspace, cached_parts)
+def count_errors(workspace: Workspace, parts_of: Callable[[Item], list[Part]]) -> ErrorCount:
+    """Runs only the checks that can find an error. `parts_of` gives an item's text."""
+    # An outline has no headings of its own to check an anchor against.
+    resolver = LinkResolver(workspace, parts_of)
     links = resolve_links_in_wiki(workspace, resolver)
     found = [*workspace.diagnostics, *check_links(workspace, links)]
     for session in workspace.sessions:
@@ -37,4 +31,4 @@ def count_errors(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, 
     for page in workspace.pages.values():
         found += check_citations(workspace, page)
     errors = {each for each in found if each.severity == "error"}
-    return ErrorCount(len(errors), sorted(resolver.looked_for))
+    return ErrorCount(len(errors), sorted({*resolver.looked_for, *workspace.cited.looked_for}))

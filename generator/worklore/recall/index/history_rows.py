@@ -11,12 +11,21 @@ from worklore.model.git_sources import CommitSource
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.text import Part
+from worklore.recall.index.cache import read_state
 from worklore.recall.why.clues import find_clues
 from worklore.workspace.workspace import Workspace
 
 
+def state(workspace: Workspace) -> dict[str, Any]:
+    """What the cache notes of git. `commits_since` is set if `history.max_commits` cuts it off."""
+    clone, recent = workspace.history.clone, workspace.history.recent
+    is_cut = recent and recent[-1].parents and len(recent) == workspace.settings.history.max_commits
+    since = recent[-1].authored_at[:10] if is_cut else None
+    return {"git": clone.state, "clone": clone.stamp, "gap": clone.gap, "commits_since": since}
+
+
 def commit_changes(
-    db: sqlite3.Connection, workspace: Workspace, *, is_same_clone: bool
+    db: sqlite3.Connection, workspace: Workspace
 ) -> tuple[list[int], list[CommitSource]]:
     """The keys of the commits to take out, and the commits to put in, oldest first.
 
@@ -24,15 +33,18 @@ def commit_changes(
     """
     stored = dict(db.execute("SELECT id, key FROM items WHERE kind = 'commit'").fetchall())
     recent = {commit.id: commit for commit in reversed(workspace.history.recent)}
+    is_same_clone = read_state(db).get("clone") == workspace.history.clone.stamp
     kept = stored.keys() & recent.keys() if is_same_clone else set()
     prefix = workspace.root.prefix
-    new = [CommitSource.of(commit, prefix) for own_id, commit in recent.items() if own_id not in kept]
+    new = [
+        CommitSource.of(commit, prefix) for own_id, commit in recent.items() if own_id not in kept
+    ]
     return [key for own_id, key in stored.items() if own_id not in kept], new
 
 
 def commit_relations(db: sqlite3.Connection, workspace: Workspace) -> list[tuple[Any, ...]]:
     """Each commit's row in `relations`."""
-    tasks = {commit_id(hash_): task for hash_, task in workspace.commit_tasks.items()}
+    tasks = {commit_id(hash_): task for hash_, task in workspace.task_work.of_commits.items()}
     rows = db.execute("SELECT key, id FROM items WHERE kind = 'commit'")
     owned = ((key, tasks.get(own_id)) for key, own_id in rows)
     return [(key, None, t and t.id, t and t.name, None, False, None, None) for key, t in owned]
@@ -58,9 +70,7 @@ def write_links(
     _mirror(db, "clues", ("subject", "id", "how", "weight", "time", "detail", "quote"), set(clues))
 
 
-def _mirror(
-    db: sqlite3.Connection, table: str, columns: tuple[str, ...], wanted: set[Any]
-) -> None:
+def _mirror(db: sqlite3.Connection, table: str, columns: tuple[str, ...], wanted: set[Any]) -> None:
     """Makes `table` hold just the rows `wanted`, writing only what differs."""
     cursor = db.cursor()
     cursor.row_factory = None

@@ -47,11 +47,9 @@ def _outline(item: Session | Task) -> dict[str, Any]:
     shared = {"id": item.id, "title": item.title, "path": item.path}
     if isinstance(item, Session):
         record = item.record
-        unused = {"changes", "tests", "keywords", "paths", "issues"}
-        # Notes may name the task of a session that does not name one itself.
-        notes = item.body.text if record.origin or not record.task else ""
+        unused = {"changes", "tests", "keywords", "issues"}
         fields = record.model_dump(exclude=unused, exclude_unset=True, warnings=False)
-        return {**shared, "record": fields, "notes": notes}
+        return {**shared, "record": fields}
     return {
         **shared,
         "name": item.name,
@@ -64,7 +62,7 @@ def _outline(item: Session | Task) -> dict[str, Any]:
 
 def _restore(outline: dict[str, Any]) -> Session | Task:
     if "record" in outline:
-        body = Part(outline["path"], 1, outline.pop("notes"), "notes")
+        body = Part(outline["path"], 1, "", "notes")
         outline["record"] = Record.model_validate(outline["record"])
         return Session(**outline, digest="", files=(body,), body=body)
     outline["fields"] = TaskFields.model_validate(outline["fields"])

@@ -2,14 +2,17 @@
 
 import json
 import sqlite3
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from worklore.model.ids import digest
+from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task
+from worklore.model.text import Part
 from worklore.progress import progress
-from worklore.recall.index import item_columns
+from worklore.recall.index import history_rows, item_columns
 from worklore.recall.index.cache import fingerprint, read_state
 from worklore.recall.index.error_count import count_errors
 from worklore.recall.index.outlines import OutlineReader, Outlines
@@ -25,9 +28,8 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
     if read_state(db).get("version") != version:
         _create_tables(db)
     with collector_paused():
-        stored = {
-            row["id"]: row for row in db.execute("SELECT id, key, signature, path FROM items")
-        }
+        rows = db.execute("SELECT id, key, signature, path FROM items WHERE kind != 'commit'")
+        stored = {row["id"]: row for row in rows}
         outlines = {row[0]: (row[1], row[2]) for row in db.execute("SELECT * FROM outlines")}
         reader = OutlineReader(root, outlines)
         workspace = reader.read()
@@ -40,15 +42,19 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
             reader = OutlineReader(root, {})
             workspace = reader.read()
         keys = _write_items(db, workspace, stored, reader.outlined)
+        _write_commits(db, workspace)
         _write_relations(db, workspace, keys)
+        parts_of = partial(_stored_parts, db, keys)
+        history_rows.write_links(db, workspace, keys, parts_of)
         _write_outlines(db, outlines, reader.outlines)
-        errors, linked = count_errors(db, workspace, keys)
+        errors, linked = count_errors(workspace, parts_of)
     scan = reader.scan
     assert scan
     settled = all(map(scan.is_settled, (*scan.files.values(), *scan.included.values())))
     state = {
         "version": version,
         "fingerprint": settled and fingerprint(root, scan, linked),
+        **history_rows.state(workspace),
         "include": workspace.settings.sources.include,
         "errors": errors,
         "linked": linked,
@@ -85,6 +91,20 @@ def _write_items(
     for item in progress(changed, "Indexing"):
         keys[item] = _insert(db, item, _row_id(workspace, item))
     return keys
+
+
+def _write_commits(db: sqlite3.Connection, workspace: Workspace) -> None:
+    gone, new = history_rows.commit_changes(db, workspace)
+    for key in gone:
+        _delete(db, key)
+    for commit in progress(new, "Indexing commits"):
+        _insert(db, commit, commit.id)
+
+
+def _stored_parts(db: sqlite3.Connection, keys: dict[Item, int], item: Item) -> list[Part]:
+    """An outline has no text of its own."""
+    row = db.execute("SELECT parts FROM details WHERE key = ?", (keys[item],)).fetchone()
+    return [Part(*part) for part in json.loads(row["parts"])]
 
 
 def _row_id(workspace: Workspace, item: Item) -> str:
@@ -132,19 +152,21 @@ def _delete(db: sqlite3.Connection, key: int) -> None:
 
 
 def _write_relations(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, int]) -> None:
-    still_open = set(workspace.open_next_steps)
+    threads: dict[Item, str | None] = dict(workspace.threads)
     tasks: dict[Item, Task] = {task: task for task in workspace.tasks}
-    wanted = []
+    wanted = history_rows.commit_relations(db, workspace)
     for item, key in keys.items():
         source_id = item.id if item.citable else ""
         link, newer = workspace.task_links.get(source_id), workspace.superseded_by.get(source_id)
         task, number = link.task if link else tasks.get(item), workspace.numbers.get(source_id)
         successors = newer and json.dumps([session.id for session in newer])
-        is_open = item in still_open
-        wanted.append((key, number, task and task.id, task and task.name, successors, is_open))
+        steps = item in threads and not threads[item], threads.get(item)
+        landings = history_rows.landings_of(workspace, item) if isinstance(item, Session) else None
+        named = task and task.id, task and task.name
+        wanted.append((key, number, *named, successors, *steps, landings))
     stored = set(map(tuple, db.execute("SELECT * FROM relations")))
     changed = [row for row in wanted if row not in stored]
-    db.executemany("REPLACE INTO relations VALUES (?, ?, ?, ?, ?, ?)", changed)
+    db.executemany("REPLACE INTO relations VALUES (?, ?, ?, ?, ?, ?, ?, ?)", changed)
 
 
 def _write_outlines(db: sqlite3.Connection, stored: Outlines, wanted: Outlines) -> None:

@@ -17,8 +17,16 @@ CREATE INDEX tags_by_item ON tags (key);
 -- What other files can change about an item.
 CREATE TABLE relations (
     key INTEGER PRIMARY KEY, number INTEGER, task_id TEXT, task_name TEXT, successors TEXT,
-    is_open INTEGER
+    is_open INTEGER, quiet TEXT, landings TEXT
 );
+
+-- Each commit of this branch that holds a session's work, and the session's key.
+CREATE TABLE recorded (hash TEXT, key INTEGER, PRIMARY KEY (hash, key)) WITHOUT ROWID;
+-- What explains a file, a commit or a session. See recall/why/story.py.
+CREATE TABLE clues (
+    subject TEXT, id TEXT, how TEXT, weight REAL, time REAL, detail TEXT, quote TEXT,
+    PRIMARY KEY (subject, id, how, weight, time, detail, quote)
+) WITHOUT ROWID;
 
 -- Scanned for substrings. The tables that rank are defined in words.py.
 CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB);

@@ -90,7 +90,7 @@ class _Finder:
                 is_own = any(x and x.commit.hash == hash_ and x.by != "squashed" for x in landings)
                 weight = 1.1 * self._standing(session)
                 yield Clue(commit_id(hash_), session.id, "recorded" if is_own else "shares", weight)
-        for hash_, task in self._workspace.commit_tasks.items():
+        for hash_, task in self._workspace.task_work.of_commits.items():
             yield Clue(commit_id(hash_), task.id, "task", 0.8)
 
     def of_text(self, item: Source, text: str) -> Iterator[Clue]:

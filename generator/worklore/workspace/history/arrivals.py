@@ -103,4 +103,3 @@ class Arrivals:
             if commit := self.of(session):
                 branches[commit.hash][session.record.branch] += 1
         return branches
-

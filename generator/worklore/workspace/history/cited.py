@@ -1,5 +1,6 @@
 """Turns a `commit:` or `file:` id into a source."""
 
+import os
 from contextlib import suppress
 from functools import cached_property
 
@@ -8,11 +9,11 @@ from worklore.model.git_sources import CodeFile, CommitSource, cited_hash, cited
 from worklore.model.ids import normal
 from worklore.model.masking import mask, mask_path
 from worklore.model.sources import Source
+from worklore.model.text import shorten
 from worklore.repo.files import read_text
 from worklore.repo.git import graph
 from worklore.repo.root import FOLDERS
 from worklore.workspace.history.history import History
-from worklore.workspace.history.renames import Renames
 
 
 class Cited:
@@ -37,12 +38,30 @@ class Cited:
             self._by_id[source_id] = found and self._by_id.setdefault(found.id, found)
         return self._by_id[source_id]
 
-    def was_removed(self, path: str) -> bool:
-        """Whether this branch once had a file at `path`, and has none there now."""
-        top = self._root.repository
-        return (
-            self._is_code(path) and bool(graph.last_change(top, path)) and not (top / path).exists()
-        )
+    def why_missing(self, source_id: str) -> tuple[bool, str, str]:
+        """For an id that gives no source: whether it may once have, what is wrong, and a remedy."""
+        shown, path, top = shorten(source_id, 120), cited_path(source_id), self._root.repository
+        gap = self._history.clone.gap
+        if path is None and cited_hash(source_id) is None:
+            what = f"`{shown}` is not the id of a commit."
+            return False, what, "Write `commit:` and at least 7 digits of its hash."
+        if path is None and gap in ("absent", "shallow"):
+            what = f"`{shown}` cannot be read, since this checkout lacks git history."
+            remedy = "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
+            return True, what, remedy
+        if path is None:
+            what = f"git has no commit `{shown}` here, or more than one."
+            remedy = "Find the commit on this branch with `worklore search`, and give 12 digits."
+            return False, what, remedy
+        if not self._is_code(path):
+            what = f"`{shown}` is not a file of the code."
+            remedy = "Give a path from the top of the repository, outside the workspace's folders."
+            return False, what, remedy
+        if not os.path.lexists(top / path) and graph.last_change(top, path):
+            what = f"`{shown}` was deleted."
+            return True, what, "Check the claim, and cite where that code is now."
+        what = f"`{shown}` is not a text file that git tracks."
+        return False, what, "Give its path from the top of the repository, or `git add` it."
 
     def _commit(self, source_id: str) -> CommitSource | None:
         if (hash_ := cited_hash(source_id)) is None:

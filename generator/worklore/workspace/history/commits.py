@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from worklore.model.commit import Change, Gap, GitCommit, without_addresses
 from worklore.model.ids import normal
@@ -140,7 +140,9 @@ def masked(commit: GitCommit) -> GitCommit:
         author=mask(commit.author.partition("@")[0]),
         subject=without_addresses(mask(commit.subject)),
         body=without_addresses(mask(commit.body))[:_BODY_CHARS],
-        changes=tuple(Change(s, mask_path(path), mask_path(old)) for s, path, old in commit.changes),
+        changes=tuple(
+            Change(s, mask_path(path), mask_path(old)) for s, path, old in commit.changes
+        ),
     )
 
 

@@ -15,7 +15,9 @@ _GOAL = re.compile(
 )
 
 
-def finish_summary(task: Task, sessions: Sequence[Session], paths: Sequence[str]) -> FinishSummary | None:
+def finish_summary(
+    task: Task, sessions: Sequence[Session], paths: Sequence[str]
+) -> FinishSummary | None:
     """The task's own summary; else, once it is archived, one whose `backfill` lists the gaps."""
     if task.finish or not task.archived:
         return task.finish
