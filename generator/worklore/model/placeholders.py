@@ -24,7 +24,8 @@ _NO_STEP = re.compile(
             | nothing(?:\s(?:left|more|further|else))?(?:\sto\sdo)?
             | no\s(?:further\s|next\s|more\s)?(?:steps?|actions?|work|follow-?ups?)
                 (?:\s(?:required|needed))?
-            | (?:暂时?)?(?:无|没有)(?:需?(?:后续|下一步|待办)(?:事项|工作|任务|步骤|计划|操作)?)? | 待定
+            | (?:暂时?)?(?:无|没有)
+                (?:需?(?:后续|下一步|待办)(?:事项|工作|任务|步骤|计划|操作)?)? | 待定
         )
         # A reason may follow, as in "None - feature complete".
         (?:\s*[-–—:：,，;；.。(（]+[^,，;；]*
