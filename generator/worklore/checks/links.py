@@ -11,7 +11,7 @@ from worklore.diagnostics import Diagnostic, problem
 from worklore.markdown.marks import WikiLink
 from worklore.markdown.outline import Link, links, marks_outside_code
 from worklore.markdown.parse import parse
-from worklore.model.sources import Item
+from worklore.model.sources import Document, Item
 from worklore.model.text import Part, shorten
 from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.workspace.links import LinkResolver, Target
@@ -29,19 +29,19 @@ class ResolvedLink(NamedTuple):
 
 
 def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[ResolvedLink]:
-    """Every ordinary link in the workspace, and every wikilink in the wiki."""
+    """Every ordinary link in the workspace, and every wikilink in the wiki or a document."""
     found = []
     for item in workspace.items:
         for part, link in _links_in(item):
             target = resolver.resolve(link.destination, part.path, item)
             line = part.line if part.encoded else part.line + link.line - 1
             found.append(ResolvedLink(item, part.path, line, unquote(link.destination), target))
-    for page in workspace.pages.values():
-        for mark in marks_outside_code(parsed_body(page)):
-            if isinstance(mark, WikiLink):
-                target = resolve_wikilink(workspace, resolver, mark, page)
-                line = page.body.line + mark.line - 1
-                found.append(ResolvedLink(page, page.path, line, mark.raw, target))
+    owners: list[WikiPage | Document] = [*workspace.pages.values()]
+    for owner in [*owners, *workspace.documents, *workspace.spec]:
+        for mark in _wikilinks_in(owner):
+            target = resolver.wikilink(mark, owner)
+            line = owner.body.line + mark.line - 1
+            found.append(ResolvedLink(owner, owner.path, line, mark.raw, target))
     return found
 
 
@@ -50,23 +50,15 @@ def resolve_links_in_wiki(workspace: Workspace, resolver: LinkResolver) -> list[
     return resolve_links(wiki, resolver)
 
 
-def resolve_wikilink(
-    workspace: Workspace, resolver: LinkResolver, link: WikiLink, owner: Item | None
-) -> Target:
-    page = workspace.pages.get(link.slug) if link.slug else owner
-    if page:
-        return resolver.page(page, page.path, link.heading)
-    # The site has every skeleton page, whether or not its file exists.
-    if link.slug in SKELETON_SLUGS or link.slug in workspace.broken_slugs:
-        return Target("page", link.slug)
-    return Target("dead")
-
-
 def check_links(workspace: Workspace, resolved: list[ResolvedLink]) -> Iterator[Diagnostic]:
     for owner, path, line, written, target in resolved:
         in_wiki = isinstance(owner, WikiPage)
         shown = f"`{shorten(written, 120)}`" if written else "This link"
-        if target.kind == "dead":
+        if target.namesakes:
+            what = f"{shown} could mean any of {shorten(', '.join(target.namesakes), 300)}."
+            remedy = "Link by the slug, or by the path."
+            yield problem("broken-link" if in_wiki else "dead-link", path, line, what, remedy)
+        elif target.kind == "dead":
             what = f"{shown} leads nowhere, so it is shown as text."
             remedy = "Correct the link, or create what it names."
             yield problem("broken-link" if in_wiki else "dead-link", path, line, what, remedy)
@@ -95,6 +87,13 @@ def _links_in(item: Item) -> list[tuple[Part, Link]]:
             for link in links(parse(part.text, positions=True))
         ]
     return _links[item]
+
+
+def _wikilinks_in(owner: WikiPage | Document) -> list[WikiLink]:
+    if "[[" not in owner.body.text or not owner.is_markdown:
+        return []
+    parsed = parsed_body(owner) if isinstance(owner, WikiPage) else parse(owner.body.text)
+    return [mark for mark in marks_outside_code(parsed) if isinstance(mark, WikiLink)]
 
 
 def _may_link(text: str) -> bool:

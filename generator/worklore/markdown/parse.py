@@ -2,6 +2,7 @@
 
 All of the author's own HTML is escaped, so every tag in the result is comrak's and a regular
 expression can find it. Each citation and wikilink is a numbered token.
+A formula is `<code class="math">` around the text as typed.
 """
 
 import html
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 import comrak
 
+from worklore.markdown.formulas import Formulas
 from worklore.markdown.marks import Citation, Mark, find_marks
 from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
 
@@ -81,13 +83,16 @@ def parse(text: str, *, positions: bool = False) -> Parsed:
         text = _HTML_BLOCK.sub(rf"\1{_ANGLE}", text)
     if "[" in text:
         text = _tokenise(text, marks)
+    formulas = Formulas(_MARK)
+    if "$" in text:
+        text = formulas.hide(text, lambda between: _cites(between, marks))
     if not text.isascii() and ("://" in text or "www." in text):
         text = _URL_END.sub(
             lambda url: url[0] if url["stops"] is None else url[0] + _URL_STOP, text
         )
     result = comrak.markdown_to_html(text, _EXTENSIONS, None, _RENDERING[positions])
     if not result.isascii():
-        result = _restore(result, marks)
+        result = _restore(formulas.restore(result), marks)
     return Parsed(result, marks)
 
 
@@ -110,6 +115,11 @@ def _tokenise(text: str, marks: list[Mark]) -> str:
         marks.append(mark)
         end = start + len(mark.raw)
     return "".join(pieces) + text[end:]
+
+
+def _cites(text: str, marks: list[Mark]) -> bool:
+    numbers = re.findall(rf"<{_MARK}(\d+)>", text)
+    return any(isinstance(marks[int(number)], Citation) for number in numbers)
 
 
 def _restore(result: str, marks: list[Mark]) -> str:

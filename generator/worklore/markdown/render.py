@@ -8,6 +8,7 @@ from typing import Protocol
 
 from worklore.markdown.highlight import highlight
 from worklore.markdown.marks import Mark
+from worklore.markdown.mathml import mathml
 from worklore.markdown.outline import HEADING
 from worklore.markdown.parse import MARK_TOKEN, Parsed, plain_text
 
@@ -15,6 +16,7 @@ _BLOCK = re.compile(r'<(p|li|td|th|h[1-6]|pre)\b[^>]*? data-sourcepos="(\d+):[^>
 _POSITION = re.compile(r' data-sourcepos="[^"]*"')
 _INSERT = re.compile(r"<insert (\d+)>")
 _CODE_BLOCK = re.compile(r'<pre><code(?: class="language-([^"]*)")?>(.*?)</code></pre>', re.DOTALL)
+_FORMULA = re.compile(r'<code class="math">(.*?)</code>', re.DOTALL)
 _LINK = re.compile(r'<a href="([^"]*)"( title="[^"]*")?>(.*?)</a>', re.DOTALL)
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"( title="[^"]*")? />')
 _CELL = re.compile(r"<t([dh])\b.*?</t\1>")
@@ -105,11 +107,18 @@ def _blocks(result: str) -> str:
         # The class keeps Material's script from wrapping it in a scroller that takes no focus.
         result = result.replace("<table>", '<div class="wl-table" tabindex="0"><table class="wl">')
         result = result.replace("</table>", "</table></div>")
+    if '<code class="math">' in result:
+        result = _FORMULA.sub(_formula, result)
     if "<input " in result:
         result = _CHECKBOX.sub(_checkbox, result)
     if "<p>&lt;!--" in result:
         result = result.replace("<p>&lt;!--", '<p class="wl-comment">&lt;!--')
     return _CODE_BLOCK.sub(_code_block, result) if "<pre>" in result else result
+
+
+def _formula(match: re.Match[str]) -> str:
+    typed = html.unescape(match[1])
+    return mathml(typed.strip("$").strip("`"), display=typed.startswith("$$")) or match[0]
 
 
 def _checkbox(match: re.Match[str]) -> str:
@@ -118,6 +127,8 @@ def _checkbox(match: re.Match[str]) -> str:
 
 def _code_block(match: re.Match[str]) -> str:
     language, code = match[1], match[2]
+    if language == "math" and (formula := mathml(html.unescape(code), display=True)):
+        return formula
     if language == "mermaid":
         return f'<pre class="wl-mermaid"><code tabindex="0">{code}</code></pre>'
     if language:

@@ -8,11 +8,14 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from worklore.markdown.marks import WikiLink
 from worklore.markdown.outline import heading_anchor, headings
 from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
 from worklore.model.text import Part
+from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
+from worklore.workspace.link_names import LinkNames
 from worklore.workspace.trellis.task_names import TASK_FOLDER, before_archiving
 from worklore.workspace.workspace import Workspace
 
@@ -28,6 +31,7 @@ class Target(NamedTuple):
 
     For a page, `heading` is the anchor as GitHub spells it, or None; `missing_heading` says that
     the link names one that is not there. For a repository file, `heading` is the fragment.
+    `namesakes` are the paths that a wikilink could equally mean, which makes it dead.
     """
 
     kind: Literal["external", "page", "file", "dead"]
@@ -35,6 +39,7 @@ class Target(NamedTuple):
     item: Item | None = None
     heading: str | None = None
     missing_heading: bool = False
+    namesakes: tuple[str, ...] = ()
 
 
 class LinkResolver:
@@ -46,6 +51,7 @@ class LinkResolver:
         # Repository paths whose presence or absence decided where some link leads.
         self.looked_for: set[str] = set()
         self._workspace, self._parts_of = workspace, parts_of
+        self._names = LinkNames(workspace)
         self._anchors: dict[tuple[Item, str], set[str]] = {}
 
     def resolve(self, destination: str, written_in: str, owner: Item | None) -> Target:
@@ -68,6 +74,18 @@ class LinkResolver:
             if self._is_in_repository(path):
                 return Target("file", path, heading=fragment or None)
         return Target("dead")
+
+    def wikilink(self, link: WikiLink, owner: Item | None) -> Target:
+        # The site has every skeleton page, whether or not its file exists.
+        is_page = link.slug in SKELETON_SLUGS or link.slug in self._workspace.broken_slugs
+        found = self._names.find(link.slug, owner) if link.slug else [owner] if owner else []
+        if is_page and link.slug not in self._workspace.pages:
+            found = [item for item in found if item.citable]
+        if len(found) == 1:
+            return self.page(found[0], found[0].path, link.heading)
+        if is_page:
+            return Target("page", link.slug)
+        return Target("dead", namesakes=tuple(item.path for item in found))
 
     def page(self, item: Item, path: str, fragment: str | None) -> Target:
         """The place in `item` that a heading's words or anchor name."""
@@ -102,7 +120,10 @@ class LinkResolver:
         moved = TASK_FOLDER.search(path)
         if moved and (task := self._workspace.task_index.named(moved["name"])):
             paths.append((task.path + path[moved.end() :]).rstrip("/"))
-        return next(((self._items[p], p) for p in paths if p in self._items), None)
+        for each in paths:
+            if item := self._items.get(each):
+                return item, item.path if isinstance(item, WikiPage) else each
+        return None
 
     def _is_in_repository(self, path: str) -> bool:
         self.looked_for.add(path)
@@ -114,4 +135,7 @@ class LinkResolver:
 
     @cached_property
     def _items(self) -> dict[str, Item]:
-        return {normal(path): item for item in self._workspace.items for path in item.link_paths}
+        workspace = self._workspace
+        folder = f"{workspace.root.prefix}wiki/pages"
+        merged = {f"{folder}/{slug}.md": page for slug, page in workspace.redirects.items()}
+        return merged | {normal(path): item for item in workspace.items for path in item.link_paths}

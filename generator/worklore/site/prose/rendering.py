@@ -7,7 +7,6 @@ from html import escape
 
 from markupsafe import Markup
 
-from worklore.checks.links import resolve_wikilink
 from worklore.checks.review import weigh
 from worklore.markdown.marks import Citation, Mark, WikiLink
 from worklore.markdown.outline import Anchors, Heading
@@ -24,7 +23,7 @@ from worklore.site.templates import ROOT
 from worklore.workspace.links import Target
 
 # Most fields of a record are one plain sentence, which needs no parser.
-MARKDOWN_SYNTAX = re.compile(r"[\n\\`*_\[<&~@\0]|://|www\.|^(?:[\s#>+=|-]|\d+[.)])")
+MARKDOWN_SYNTAX = re.compile(r"[\n\\`*_\[<&~@$\0]|://|www\.|^(?:[\s#>+=|-]|\d+[.)])")
 
 
 class Prose:
@@ -140,11 +139,13 @@ class Prose:
         return f"{ROOT}{item.url}#{anchor}" if anchor else ROOT + item.url
 
     def _wikilink(self, link: WikiLink) -> str:
-        target = resolve_wikilink(self._site.whole, self._site.resolver, link, self._item)
+        target = self._site.resolver.wikilink(link, self._item)
         url = self._url(target)
         if url is None:
             return escape(link.raw)
-        title = target.item.title if target.item and link.slug else link.slug
+        # A link by title or alias is part of its sentence, and keeps its words.
+        page = self._site.workspace.wiki_page(link.slug)
+        title = page.title if page and page.path == target.path else link.slug
         text = link.text or " § ".join(filter(None, (title, link.heading)))
         return f'<a href="{escape(url)}">{escape(text)}</a>'
 

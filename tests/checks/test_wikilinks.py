@@ -1,0 +1,68 @@
+import pytest
+
+from support.sites import Pages
+
+
+def codes(project):
+    return [each.code for each in project.check() if each.code != "orphan-page"]
+
+
+@pytest.fixture
+def topics(project):
+    project.page("deploy", "## Steps", kind="topic", title="How we deploy", aliases=["发布"])
+    return project
+
+
+@pytest.mark.parametrize(
+    ("link", "words", "url"),
+    [
+        ("deploy", "How we deploy", "/wiki/deploy/"),
+        ("how we deploy", "how we deploy", "/wiki/deploy/"),
+        ("发布", "发布", "/wiki/deploy/"),
+        ("How we deploy#Steps|the steps", "the steps", "/wiki/deploy/#steps"),
+    ],
+)
+def test_a_page_is_found_by_slug_title_or_alias(topics, link, words, url):
+    topics.page("overview", f"See [[{link}]].")
+    assert codes(topics) == []
+    assert f'<a href="{url}">{words}</a>' in Pages(topics)["wiki/overview/"].source
+
+
+def test_a_shared_title_is_an_error_that_names_both_pages(topics):
+    topics.page("release", "", kind="topic", title="How we deploy")
+    topics.page("overview", "See [[How we deploy]].")
+    (found,) = (each for each in topics.check() if each.severity == "error")
+    assert found.code == "broken-link"
+    assert "deploy.md" in found.message
+    assert "release.md" in found.message
+
+
+@pytest.mark.parametrize("link", ["glossary", "Our words", "terms", "docs/glossary.md"])
+def test_included_documents_link_to_each_other(project, link):
+    project.write("worklore.toml", '[sources]\ninclude = ["docs"]\n')
+    project.write("../docs/glossary.md", "---\naliases: [terms]\n---\n# Our words\n")
+    project.write("../docs/start.md", f"# Start\n\nRead [[{link}]] and [[nothing]].\n")
+    pages = Pages(project)
+    assert "/sources/doc-docs-glossary/" in pages["sources/doc-docs-start/"].links
+    assert "/sources/doc-docs-start/" in pages["sources/doc-docs-glossary/"].links
+    assert codes(project) == ["dead-link"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "← [[overview]] | Next: [[glossary]] →",
+        "Up: [[overview]]",
+        "For more information, go to [[overview]].",
+        "**Related pages**\n\n- [[overview]]",
+        "上一页：[[overview]] · 延伸阅读：[[glossary]]",
+    ],
+)
+def test_pure_navigation_is_no_claim(project, line):
+    project.page("source-intake", line)
+    assert codes(project) == []
+
+
+def test_a_statement_beside_a_link_is_a_claim(project):
+    project.page("source-intake", "[[overview]] is out of date")
+    assert codes(project) == ["uncited-claim"]
