@@ -1,6 +1,18 @@
-"""`python -m worklore`."""
+"""The `worklore` program, and `python -m worklore`."""
 
-from worklore.cli import main
+import sys
+
+
+def main() -> None:
+    # A hook runs after every tool call of an agent, and cannot spend the time that click takes.
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+        from worklore.hooks.running import run_hook
+
+        run_hook(sys.argv[2:])
+    from worklore import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

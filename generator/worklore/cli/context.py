@@ -38,6 +38,7 @@ def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
 
 
 def _run_as_hook(budget: int, task: str | None) -> None:
+    from worklore.hooks.switches import switches
     from worklore.repo.root import find_root
 
     try:
@@ -47,7 +48,7 @@ def _run_as_hook(budget: int, task: str | None) -> None:
             # `connect claude` gives --root from the top of the repository.
             os.chdir(find_root().repository)
             root = current_root(must_exist=False)
-        if root.path.is_dir():
+        if root.path.is_dir() and switches(root).recalls:
             click.echo(get_context(root, budget=budget, task=task)["text"], nl=False)
     except Exception as error:  # Whatever went wrong, the agent has to start.
         warn(f"Worklore has no briefing: {mask(str(error))}")

@@ -5,18 +5,16 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worklore.diagnostics import InvalidFileError
 from worklore.model.masking import mask
+from worklore.recording.capture.replacing import give_way, running_session
+from worklore.recording.committing import commit_record
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft, already_recorded
 from worklore.recording.retries import RetryKey
-from worklore.repo.files import create_file, read_text, write_file
+from worklore.repo.files import create_file
 from worklore.repo.git import GitError
-from worklore.repo.git.committing import commit_files
-from worklore.repo.git.questions import is_detached
 from worklore.repo.root import Root
 from worklore.repo.unseen import unseen_files
-from worklore.workspace.formats.records import read_record
 from worklore.workspace.trellis.config import read_trellis_config
 
 
@@ -47,39 +45,21 @@ def record_session(
     """
     config = read_trellis_config(root)
     draft = Draft(root, fields, body, folder)
+    record = draft.record
+    if not record.platform_session and (running := running_session(root)):
+        record.platform, record.platform_session = record.platform or running[0], running[1]
     file, created = _write(root, draft, idempotency_key, config.default_package)
+    if created and record.platform_session and record.tells_of_work:
+        give_way(root, record.platform_session)
     warnings = [*config.warnings, *draft.warnings, *(each.message for each in unseen_files(root))]
     committed = False
     if config.auto_commit if commit is None else commit:
-        message = config.commit_message or f"chore: record session {file.stem}"
         try:
-            warnings += _commit(root, file, message)
+            warnings += commit_record(root, file, config)
             committed = True
         except GitError as error:
             warnings.append(f"The record is saved, but not committed. {error}")
     return Recorded(file.stem, root.relative(file), committed, list(map(mask, warnings)), created)
-
-
-def _commit(root: Root, file: Path, message: str) -> list[str]:
-    path, written, warnings = root.relative(file), file.read_bytes(), []
-
-    def keep_readable() -> None:
-        try:
-            read_record(read_text(file, path), path)
-        except InvalidFileError:
-            write_file(file, written)
-            warnings.append(
-                "A hook left the record unreadable, so it was put back as written. "
-                f"Have your formatter skip {root.prefix}."
-            )
-
-    commit_files(root, [path], message, keep_readable)
-    if is_detached(root.repository):
-        warnings.append(
-            "HEAD is detached, so no branch holds this record, and the next checkout will remove "
-            "it. Keep it with `git switch -c NAME`."
-        )
-    return warnings
 
 
 def describe(recorded: Recorded) -> str:

@@ -1,5 +1,6 @@
 """Where git's checkouts lie and how they nest, told from the disk without running git."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ def worktree_top(path: Path) -> Path | None:
 
 def same_repository(first: Path, second: Path) -> bool:
     """Whether two checkouts are worktrees of one repository."""
-    return _shared_folder(first) == _shared_folder(second)
+    return shared_folder(first) == shared_folder(second)
 
 
 def may_be_sparse(top: Path) -> bool:
@@ -34,6 +35,29 @@ def checkouts_inside(outer: Path) -> list[Path]:
     return sorted({checkout_at(folder, outer) for folder in found} - {outer})
 
 
+def worktree_of(path: Path, top: Path) -> Path | None:
+    """The nearest worktree of `top`'s repository that holds `path`, which may be `top`."""
+    for folder in (path, *path.parents):
+        if folder == top or (os.path.lexists(folder / ".git") and same_repository(folder, top)):
+            return folder
+    return None
+
+
+def branch_in_head(top: Path) -> str:
+    """Empty on a detached HEAD, and where git keeps its references in a table."""
+    with suppress(OSError):
+        head = (_git_folder(top) / "HEAD").read_text("utf-8", "replace")
+        return head.partition("ref: refs/heads/")[2].strip().removesuffix(".invalid")
+    return ""
+
+
+def head_moves(top: Path) -> int:
+    """A number that changes with each commit and checkout: the size of HEAD's reflog."""
+    with suppress(OSError):
+        return (_git_folder(top) / "logs" / "HEAD").stat().st_size
+    return 0
+
+
 def _git_folder(top: Path) -> Path:
     """In a worktree or submodule, `.git` is a file that says where the folder is."""
     with suppress(OSError):
@@ -41,7 +65,8 @@ def _git_folder(top: Path) -> Path:
     return top / ".git"
 
 
-def _shared_folder(top: Path) -> Path:
+def shared_folder(top: Path) -> Path:
+    """git's folder for all the worktrees of a repository."""
     folder = _git_folder(top)
     with suppress(OSError):
         folder /= (folder / "commondir").read_text("utf-8", "replace").strip()

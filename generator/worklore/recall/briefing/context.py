@@ -10,7 +10,7 @@ from worklore.model.text import shorten
 from worklore.recall.briefing.budget import fit, render
 from worklore.recall.briefing.sections import sections, task_line
 from worklore.recall.filters import task_id
-from worklore.recall.index.cache import Warn, ask, error_notice, read_state
+from worklore.recall.index.cache import Later, Warn, ask, error_notice, read_state
 from worklore.repo.files import read_text
 from worklore.repo.git.questions import current_branch
 from worklore.repo.root import Root
@@ -35,7 +35,12 @@ _GUIDES = (
 
 
 def get_context(
-    root: Root, *, budget: int = DEFAULT_BUDGET, task: str | None = None, warn: Warn = None
+    root: Root,
+    *,
+    budget: int = DEFAULT_BUDGET,
+    task: str | None = None,
+    warn: Warn = None,
+    refresh_later: Later = None,
 ) -> dict[str, Any]:
     """`text` is the briefing, of at most `budget` characters. `sections` has the ids in it.
 
@@ -71,7 +76,7 @@ def get_context(
             "text": head + "".join(render(each, chosen[each.name]) for each in found) + guide,
         }
 
-    return ask(root, question, warn)
+    return ask(root, question, warn, refresh_later)
 
 
 def _current_task(

@@ -1,0 +1,69 @@
+"""`worklore import`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import click
+
+from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.diagnostics import plural
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+
+
+@click.command("import")
+@click.option(
+    "--from",
+    "sources",
+    multiple=True,
+    type=_EXISTING,
+    metavar="PATH...",
+    help="Transcripts, or folders of them, from any checkout. Default: the agents' own folders.",
+)
+@click.argument("more_sources", metavar="", nargs=-1, type=_EXISTING)
+@click.option("--since", metavar="DATE", help="From this day, YYYY-MM-DD.")
+@click.option("--again", is_flag=True, help="Also import sessions whose record you deleted.")
+@click.option("--dry-run", is_flag=True, help="Show the records, and write nothing.")
+@json_option
+@root_option
+def command(
+    sources: tuple[Path, ...],
+    more_sources: tuple[Path, ...],
+    since: str | None,
+    again: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Make records from your coding agents' past sessions in this repository."""
+    from worklore.recall.filters import plain_date
+    from worklore.recording.capture.importing import import_sessions
+
+    if more_sources and not sources:
+        raise click.UsageError("Put --from before the paths.")
+    root, since = current_root(), since and plain_date(since)
+    outcome = import_sessions(
+        root, [*sources, *more_sources], since=since, dry_run=dry_run, again=again
+    )
+    if as_json:
+        print_json(outcome)
+    else:
+        _describe(outcome, dry_run=dry_run)
+    sys.exit(bool(outcome["failures"] and not outcome["records"] and not outcome["skipped"]))
+
+
+def _describe(outcome: dict[str, list[dict[str, Any]]], *, dry_run: bool) -> None:
+    for record in outcome["records"]:
+        click.echo(f"{record['id']}  {record['date']}  {record['agent']}  {record['title']}")
+    for failure in outcome["failures"]:
+        warn(f"warning: {failure['transcript']}: {failure['error']}")
+    if not any(outcome.values()):
+        click.echo("No transcript of this repository was found. Name files or folders with --from.")
+        return
+    made = plural(len(outcome["records"]), "record")
+    click.echo(f"Would write {made}." if dry_run else f"Wrote {made}.")
+    for reason, count in Counter(each["reason"] for each in outcome["skipped"]).most_common():
+        click.echo(f"Skipped {plural(count, 'session')}: {reason}.")
+    if outcome["records"] and not dry_run:
+        click.echo("Nothing is committed. Read them, delete any you would not share, and commit.")

@@ -1,0 +1,67 @@
+"""What one agent's hooks remember from event to event, so that recall does not repeat itself."""
+
+import json
+import os
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from worklore.hooks.events import Event
+from worklore.recording.capture.log import file_name, hooks_folder, make_folder
+from worklore.repo.root import Root
+
+_FOLDER = "memory"
+_KEPT_SECONDS = 30 * 86_400
+
+
+class Memory:
+    """A sub-agent has its own, since it has not seen what its parent was shown."""
+
+    def __init__(self, root: Root, event: Event) -> None:
+        name = file_name(event.agent.name, event.session, event.sub_agent)
+        self._file = make_folder(root, _FOLDER) / name
+
+    @property
+    def last_event(self) -> float:
+        """When this agent's previous hook ran."""
+        return self._file.stat().st_mtime if self._file.exists() else time.time()
+
+    def touch(self) -> None:
+        self._file.touch()
+
+    def known(self, kind: str) -> dict[str, int]:
+        """Each value of this kind, with the process that added it first."""
+        found: dict[str, int] = {}
+        for line in self._file.read_bytes().splitlines():
+            with suppress(ValueError):
+                its_kind, value, process = json.loads(line)
+                if its_kind == kind:
+                    found.setdefault(value, process)
+        return found
+
+    def add(self, kind: str, values: Iterable[str]) -> set[str]:
+        """Returns those that no hook running beside this one has added first."""
+        values = set(values)
+        lines = "".join(f"{json.dumps([kind, value, os.getpid()])}\n" for value in values)
+        with self._file.open("ab", buffering=0) as stream:
+            stream.write(lines.encode())
+        return {v for v, process in self.known(kind).items() if process == os.getpid()} & values
+
+    def hold(self, kind: str, text: str) -> None:
+        """Keeps a text for a later event, in place of any that is held."""
+        self._file.with_suffix(f".{kind}").write_text(text, "utf-8", "replace")
+
+    def take(self, kind: str) -> str:
+        file = self._file.with_suffix(f".{kind}")
+        if not file.exists():
+            return ""
+        text = file.read_text("utf-8")
+        file.unlink(missing_ok=True)
+        return text
+
+
+def forget_old_sessions(root: Root) -> None:
+    for file in (hooks_folder(root) / _FOLDER).glob("*"):
+        with suppress(OSError):
+            if time.time() - file.stat().st_mtime > _KEPT_SECONDS:
+                file.unlink()

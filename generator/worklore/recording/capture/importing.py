@@ -1,0 +1,247 @@
+"""Makes records of past sessions from their transcripts."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from worklore.diagnostics import WorkloreError, explain_os_error
+from worklore.model.masking import mask
+from worklore.progress import progress
+from worklore.recording.capture.log import SessionLog
+from worklore.recording.capture.notes import WORK, Note
+from worklore.recording.capture.privacy import made_private
+from worklore.recording.capture.shell import join
+from worklore.recording.capture.transcripts import find_transcripts, read_transcript
+from worklore.recording.capture.transcripts.rows import Step, folder_slug
+from worklore.recording.capture.work import Work, as_file
+from worklore.recording.developer import current_developer
+from worklore.repo.files import create_file
+from worklore.repo.git.questions import worktrees
+from worklore.repo.git.working_tree import commit_with_subject
+from worklore.repo.root import Root
+from worklore.workspace.reader import read_workspace
+
+_FILE_KINDS = ("edited", "removed")
+# Where Claude Code keeps its worktrees, which are most often gone by now.
+_AGENT_WORKTREE = re.compile(r"^\.claude/worktrees/[^/]+/")
+_COMMIT_SECONDS = 600
+
+
+@dataclass
+class _PastSession:
+    """A session's steps, from its own transcript and those of its sub-agents."""
+
+    agent: str
+    id: str
+    file: Path
+    folder: str = ""
+    steps: list[Step] = field(default_factory=list)
+
+
+def import_sessions(
+    root: Root,
+    sources: Sequence[Path] = (),
+    *,
+    since: str | None = None,
+    dry_run: bool = False,
+    again: bool = False,
+) -> dict[str, list[dict[str, Any]]]:
+    """Gives `records`, `skipped` and `failures`. With no `sources`, the agents' folders are read.
+
+    `since` is YYYY-MM-DD. `again` also imports sessions whose record was deleted.
+    """
+    run = _Import(root, since, dry_run, again)
+    files = [*_files_in(sources)] if sources else find_transcripts([*map(Path, run.tops)])
+    for file in progress(files, "Reading transcripts"):
+        run.read(file, anywhere=bool(sources), is_named=file in sources)
+    for session in progress(run.in_order(), "Making records"):
+        run.take(session)
+    return {"records": run.records, "skipped": run.skipped, "failures": run.failures}
+
+
+class _Import:
+    def __init__(self, root: Root, since: str | None, dry_run: bool, again: bool) -> None:
+        self._root, self._since, self._dry_run, self._again = root, since, dry_run, again
+        self._developer = current_developer(root)
+        tops = (root.repository, *worktrees(root.repository))
+        self.tops = [*dict.fromkeys(join("", str(top)) for top in tops)]
+        self.records: list[dict[str, Any]] = []
+        self.skipped: list[dict[str, Any]] = []
+        self.failures: list[dict[str, Any]] = []
+        self._sessions: dict[tuple[str, str], _PastSession] = {}
+        self._seen_steps: set[str] = set()
+        recorded = [each for each in read_workspace(root).sessions if each.record.tells_of_work]
+        self._recorded = {session.record.platform_session for session in recorded}
+        self._commits = {hash_[:7].lower() for session in recorded for hash_ in session.commits}
+
+    def read(self, file: Path, *, anywhere: bool, is_named: bool) -> None:
+        try:
+            agent, steps = read_transcript(file)
+            if not agent and is_named:
+                raise WorkloreError("This is no transcript of an agent that Worklore knows.")
+            folder = ""
+            for step in steps:
+                folder = folder or step.folder
+                if not anywhere and folder and not self._own_top(folder):
+                    return
+                session = _PastSession(agent, step.session, file)
+                session = self._sessions.setdefault((agent, step.session), session)
+                session.folder = session.folder or step.folder
+                if step.kind == "answer":
+                    session.file = file
+                _add(session.steps, step)
+        except (WorkloreError, OSError) as error:
+            self._fail(file, error)
+
+    def in_order(self) -> list[_PastSession]:
+        """A fork starts with a copy of its original's steps, so the original has to go first."""
+
+        def order(session: _PastSession) -> tuple[bool, list[float]]:
+            was_imported = any(note.kind == "imported" for note in self._log(session).read())
+            return not was_imported, sorted(step.time for step in session.steps)
+
+        return sorted(self._sessions.values(), key=order)
+
+    def take(self, session: _PastSession) -> None:
+        about = {"agent": session.agent, "session": session.id, "transcript": str(session.file)}
+        try:
+            notes = self._placed(session, [*self._own_notes(session)])
+            recorded = max(
+                (at + 1 for at, n in enumerate(notes) if n.kind == "recorded"), default=0
+            )
+            work = Work(self._root, notes[recorded:], notes[:recorded])
+            if reason := self._why_not(session, work, has_written=bool(recorded)):
+                self.skipped.append(about | {"reason": reason})
+                return
+            fields = work.fields(session.agent, session.id, "transcript")
+            if self._since and fields["completed_at"][:10] < self._since:
+                self.skipped.append(about | {"reason": "is too old"})
+                return
+            file, text = as_file(self._root, fields | {"developer": self._developer})
+            if not self._dry_run:
+                create_file(file, text)
+                self._log(session).add([Note("imported")])
+            made = {"id": fields["id"], "title": mask(fields["title"])}
+            made |= {"date": fields["created_at"][:10], "path": self._root.relative(file)}
+            self.records.append(made | about)
+        except (WorkloreError, OSError) as error:
+            self._fail(session.file, error)
+
+    def _why_not(self, session: _PastSession, work: Work, *, has_written: bool) -> str | None:
+        if session.id in self._recorded or (has_written and not work):
+            return "already has a record"
+        if not work:
+            return "changed nothing"
+        if any(commit.hash[:7] in self._commits for commit in work.commits):
+            return "already has a record"
+        was_captured = any(note.kind in (*WORK, "imported") for note in self._log(session).read())
+        if was_captured and not self._again:
+            return "had a record, which is deleted or on another branch"
+        return None
+
+    def _own_notes(self, session: _PastSession) -> Iterator[Note]:
+        """Less those of steps that another session has. Only a turn with work has closing words."""
+        last_time = session.file.stat().st_mtime
+        steps = sorted(session.steps, key=lambda step: step.time or last_time)
+        closing: list[Note] = []
+        has_worked = False
+        for step in steps:
+            key = step.key and f"{step.kind} {step.key} {step.time}"
+            if key in self._seen_steps:
+                continue
+            self._seen_steps.update(filter(None, [key]))
+            notes = [
+                n._replace(time=step.time or last_time, branch=step.branch) for n in step.notes
+            ]
+            if step.kind == "prompt":
+                yield from closing if has_worked else ()
+                has_worked = False
+            closing = notes if step.kind == "answer" else []
+            has_worked |= any(note.kind in (*WORK, "test") for note in notes)
+            yield from () if closing else notes
+        yield from closing if has_worked else ()
+
+    def _placed(self, session: _PastSession, notes: list[Note]) -> list[Note]:
+        """With paths relative to the session's checkout, and without what happened outside it."""
+        paths = [note.text for note in notes if note.kind in _FILE_KINDS]
+        own = self._own_top(session.folder)
+        tops = self.tops if own else [self._foreign_top(session, paths)]
+        placed = []
+        for note in notes:
+            if note.kind in _FILE_KINDS:
+                if path := _relative(note.text, tops):
+                    placed.append(note._replace(text=_AGENT_WORKTREE.sub("", path)))
+            elif not note.folder or _relative(f"{note.folder}/-", tops):
+                if note.kind in ("commit", "amend") and note.detail and not note.text:
+                    top = self._root.repository
+                    hash_ = commit_with_subject(top, note.detail, note.time, _COMMIT_SECONDS)
+                    note = note._replace(text=hash_)
+                placed.append(made_private(note._replace(folder=""), tops))
+        return placed
+
+    def _own_top(self, folder: str) -> str | None:
+        if not folder or "\0" in folder:
+            return None
+        forms = (join("", folder), join("", os.path.realpath(folder)))
+        return next((top for top in self.tops for f in forms if _relative(f"{f}/-", [top])), None)
+
+    def _foreign_top(self, session: _PastSession, paths: list[str]) -> str:
+        """A session may have started in a subfolder, or not say where. Files here show the top."""
+        whole = [path for path in paths if _is_absolute(path)][:50]
+        start = join("", session.folder or posixpath.dirname(whole[0] if whole else ""))
+        folders = [str(each) for each in (PurePosixPath(start), *PurePosixPath(start).parents)]
+        projects = {folder_slug(part) for part in session.file.parts}
+
+        def evidence(folder: str) -> tuple[bool, int, bool]:
+            inside = filter(None, (_relative(path, [folder]) for path in whole))
+            here = sum(os.path.isfile(self._root.repository / each) for each in inside)  # noqa: PTH113
+            return folder in self.tops, here, not session.folder and folder_slug(folder) in projects
+
+        return max(folders[:-1] or folders, key=evidence)
+
+    def _log(self, session: _PastSession) -> SessionLog:
+        return SessionLog(self._root, session.agent, session.id)
+
+    def _fail(self, file: Path, error: Exception) -> None:
+        said = explain_os_error(error) if isinstance(error, OSError) else str(error)
+        self.failures.append({"transcript": str(file), "error": mask(said)})
+
+
+def _add(steps: list[Step], step: Step) -> None:
+    """Keeps memory small: words that a tool call follows were not closing words."""
+    notes = tuple(note for note in step.notes if note.kind not in ("read", "named"))
+    if (
+        step.kind != "prompt"
+        and steps
+        and steps[-1].kind == "answer"
+        and steps[-1].time <= step.time
+    ):
+        steps.pop()
+    if notes or step.kind == "prompt":
+        steps.append(step._replace(notes=notes))
+
+
+def _relative(path: str, tops: Iterable[str]) -> str | None:
+    if not _is_absolute(path):
+        return None if path.startswith(("..", "~")) or not path.isprintable() else path
+    for top in sorted(tops, key=len, reverse=True):
+        if path.startswith(f"{top}/") and path.isprintable():
+            return path[len(top) + 1 :]
+    return None
+
+
+def _is_absolute(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"
+
+
+def _files_in(sources: Iterable[Path]) -> Iterator[Path]:
+    for source in dict.fromkeys(sources):
+        if source.is_dir():
+            found = (each for each in source.rglob("*.json*") if each.is_file())
+            yield from sorted(each for each in found if each.suffix in (".json", ".jsonl", ".zst"))
+        else:
+            yield source

@@ -1,0 +1,178 @@
+"""Keeps the record of a running session up to date, until git or a person takes it over."""
+
+import json
+import time
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from worklore.model.ids import digest
+from worklore.recording.capture.log import SessionLog
+from worklore.recording.capture.notes import WORK, Note
+from worklore.recording.capture.work import Work, as_file
+from worklore.recording.committing import commit_record
+from worklore.repo.checkouts import branch_in_head
+from worklore.repo.files import write_file
+from worklore.repo.git import working_tree
+from worklore.repo.git.questions import is_detached, resolve_commit
+from worklore.repo.root import find_root
+from worklore.workspace.trellis.config import read_trellis_config
+
+_LOCK_SECONDS = 120
+# A session that has been silent for this long in the middle of a turn was killed.
+_ABANDONED_SECONDS = 3_600
+_FORGOTTEN_SECONDS = 30 * 86_400
+
+
+@dataclass
+class _Piece:
+    """A session's current record in one checkout. It holds the notes from `start` to `end`."""
+
+    start: int = 0
+    end: int = 0
+    path: str = ""
+    # Of the texts that capture wrote. Any other text is a person's.
+    digests: list[str] = field(default_factory=list)
+    # HEAD when the work was last seen uncommitted.
+    base: str = ""
+    # The notes before `merged_until` belong to this other checkout, which has their work.
+    merged_into: str = ""
+    merged_until: int = 0
+    earlier_paths: list[str] = field(default_factory=list)
+    is_deleted: bool = False
+
+    def close(self, at: int) -> None:
+        self.earlier_paths += filter(None, [self.path])
+        self.start = self.end = at
+        self.path, self.digests, self.base = "", [], ""
+
+
+def settle(log: SessionLog, *, may_commit: bool = True) -> None:
+    """Writes, commits or withdraws the session's record in each checkout that it worked in."""
+    with FileLock(log.file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        stamp, notes = log.stamp, log.read()
+        pieces = _Pieces(log)
+        notes = _with_merged_work(log, notes, pieces)
+        silence = time.time() - (notes[-1].time if notes else 0)
+        is_between_turns = silence > _ABANDONED_SECONDS or notes[-1].kind in ("said", "ended")
+        is_open = False
+        for folder in dict.fromkeys(note.folder for note in notes if note.kind in WORK):
+            # A worktree that was removed took its record with it.
+            if Path(folder).parent.is_dir():
+                capture = _Capture(log, folder, notes, pieces)
+                capture.update()
+                if may_commit and is_between_turns:
+                    capture.commit_if_done()
+                is_open |= bool(capture.piece.path)
+        if is_open and silence < _FORGOTTEN_SECONDS:
+            log.mark_pending(stamp if may_commit else "")
+        else:
+            log.mark_done(stamp)
+
+
+class _Pieces(dict[str, _Piece]):
+    """By the path of each checkout's ROOT."""
+
+    def __init__(self, log: SessionLog) -> None:
+        self._file = log.state_file
+        saved = json.loads(self._file.read_bytes()) if self._file.exists() else {}
+        super().__init__({folder: _Piece(**fields) for folder, fields in saved.items()})
+
+    def save(self) -> None:
+        write_file(self._file, json.dumps({key: asdict(piece) for key, piece in self.items()}))
+
+
+def _with_merged_work(log: SessionLog, notes: list[Note], pieces: _Pieces) -> list[Note]:
+    """A sub-agent's worktree may be merged, and removed, before the turn ends."""
+    commits = {note.folder: note.text for note in notes if note.kind in ("commit", "amend")}
+    home, count = str(log.root.path), len(notes)
+    for folder, hash_ in commits.items():
+        if folder not in (home, *pieces) and working_tree.head_has(log.root.repository, hash_):
+            pieces[folder] = _Piece(count, count, merged_into=home, merged_until=count)
+    return [
+        note._replace(folder=piece.merged_into, branch=branch_in_head(log.root.repository))
+        if (piece := pieces.get(note.folder)) and at < piece.merged_until
+        else note
+        for at, note in enumerate(notes)
+    ]
+
+
+class _Capture:
+    """One session's work in one checkout."""
+
+    def __init__(self, log: SessionLog, folder: str, notes: list[Note], pieces: _Pieces) -> None:
+        self._log, self._pieces = log, pieces
+        self._root = find_root(folder, must_exist=False)
+        self._top = self._root.repository
+        # Positions are kept, so another checkout's note is blanked and not dropped.
+        self._notes = [
+            note if note.folder in ("", folder) else Note("", time=note.time) for note in notes
+        ]
+        self.piece = pieces.setdefault(folder, _Piece())
+
+    def update(self) -> None:
+        piece = self.piece
+        if piece.path:
+            self._let_go_if_taken()
+        recorded = [at for at, note in enumerate(self._notes) if note.kind == "recorded"]
+        if recorded and recorded[-1] >= piece.start:
+            self._withdraw()
+            piece.close(recorded[-1] + 1)
+        if not piece.is_deleted and piece.end < len(self._notes):
+            if work := self._work():
+                self._write(work)
+            else:
+                self._withdraw()
+        self._pieces.save()
+
+    def commit_if_done(self) -> None:
+        """Raises GitError if the record should be committed and cannot be."""
+        piece, config = self.piece, read_trellis_config(self._root)
+        # A commit on a detached HEAD would be lost at the next checkout.
+        is_wanted = piece.path and config.auto_commit and not is_detached(self._top)
+        if is_wanted and self._is_committed(self._work()):
+            commit_record(self._root, self._top / piece.path, config)
+            piece.close(piece.end)
+        self._pieces.save()
+
+    def _work(self) -> Work:
+        start = self.piece.start
+        return Work(self._root, self._notes[start:], self._notes[:start], self.piece.earlier_paths)
+
+    def _let_go_if_taken(self) -> None:
+        piece, file = self.piece, self._top / self.piece.path
+        if file.exists():
+            is_edited = digest(file.read_text("utf-8", "replace")) not in piece.digests
+            if not is_edited and not working_tree.tracked_paths(self._top, [piece.path]):
+                return
+        else:
+            since = self._notes[0].time - 86_400
+            piece.is_deleted = not working_tree.was_saved(self._top, piece.path, since)
+        piece.close(piece.end)
+
+    def _write(self, work: Work) -> None:
+        piece = self.piece
+        file, text = as_file(self._root, work.fields(self._log.agent, self._log.session, "hook"))
+        file = self._top / piece.path if piece.path else file
+        # Saved first, so that after a kill the new text is not taken for a person's edit.
+        piece.digests = [*piece.digests[-1:], digest(text)]
+        self._pieces.save()
+        write_file(file, text)
+        piece.path, piece.end = self._root.relative(file), len(self._notes)
+
+    def _withdraw(self) -> None:
+        if self.piece.path:
+            (self._top / self.piece.path).unlink(missing_ok=True)
+            self.piece.path = ""
+
+    def _is_committed(self, work: Work) -> bool:
+        """Work that was undone or stashed leaves the files clean too, but is in no commit."""
+        if working_tree.uncommitted_paths(self._top, work.edited):
+            self.piece.base = resolve_commit(self._top, "HEAD") or ""
+            return False
+        if work.commits and working_tree.head_has(self._top, work.commits[-1].hash):
+            return True
+        return bool(work) and working_tree.head_changed(
+            self._top, work.paths, self.piece.base or work.started
+        )

@@ -1,0 +1,37 @@
+"""Reads the transcripts of five agents as steps. No format is documented, so none is trusted."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from worklore.diagnostics import WorkloreError
+from worklore.recording.capture.transcripts import claude, codex, copilot, cursor, gemini
+from worklore.recording.capture.transcripts.rows import Step, read_rows
+
+_FORMATS = {
+    "codex": codex,
+    "copilot": copilot,
+    "gemini": gemini,
+    "cursor": cursor,
+    "claude": claude,
+}
+_ROWS_TO_RECOGNISE = 200
+
+
+def find_transcripts(tops: list[Path]) -> list[Path]:
+    """The files in the agents' own folders that may be about one of these checkouts."""
+    return sorted({file for each in _FORMATS.values() for file in each.find(tops)})
+
+
+def read_transcript(file: Path, last_bytes: int = 0) -> tuple[str, Iterator[Step]]:
+    """The agent, or "" if this is no transcript, and its steps. Raises WorkloreError or OSError."""
+    if file.suffix == ".zst":
+        raise WorkloreError("It is compressed. Unpack it with `zstd -d`, and give that to --from.")
+    rows = read_rows(file, last_bytes)
+    seen = []
+    for row in islice(rows, _ROWS_TO_RECOGNISE):
+        seen.append(row)
+        for agent, each in _FORMATS.items():
+            if each.recognises(row):
+                return agent, each.steps(chain(seen, rows), file)
+    return "", iter(())

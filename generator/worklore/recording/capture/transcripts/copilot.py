@@ -1,0 +1,52 @@
+"""The event logs of GitHub Copilot CLI."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from worklore.recording.capture.notes import first_text, stated_success, text_in
+from worklore.recording.capture.transcripts.rows import Row, Step, agent_home, child, time_of
+
+
+def find(tops: list[Path]) -> Iterator[Path]:
+    return (agent_home("COPILOT_HOME", ".copilot") / "session-state").rglob("*.jsonl")
+
+
+def recognises(row: Row) -> bool:
+    kinds = ("session.", "user.message", "assistant.", "tool.execution")
+    return first_text(row, "type").startswith(kinds) and "data" in row
+
+
+def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
+    step = Step(file.parent.name if file.stem == "events" else file.stem, "", 0, "")
+    calls: dict[str, Row] = {}
+    for row in rows:
+        data = child(row, "data")
+        step = step._replace(key=first_text(row, "id"), time=time_of(row))
+        is_main = not (row.get("agentId") or data.get("parentToolCallId"))
+        match row.get("type"):
+            case "session.start" | "session.resume" | "session.context_changed":
+                context = child(data, "context") or data
+                step = step._replace(
+                    session=first_text(data, "sessionId") or step.session,
+                    folder=first_text(context, "cwd") or step.folder,
+                    branch=first_text(context, "branch") or step.branch,
+                )
+                yield step
+            case "user.message" if is_main:
+                yield step.prompt("")
+            case "assistant.message" if is_main and text_in(data):
+                yield step.answer(text_in(data))
+            case "tool.execution_start":
+                calls[first_text(data, "toolCallId")] = data
+            case "tool.execution_complete":
+                call, output = (
+                    calls.pop(first_text(data, "toolCallId"), {}),
+                    text_in(data.get("result")),
+                )
+                failed = data.get("success") is False or child(data, "shellExecution").get(
+                    "exitCode"
+                )
+                succeeded = not failed and stated_success(output) is not False
+                yield step.call(
+                    first_text(call, "toolName"), call.get("arguments"), output, succeeded
+                )

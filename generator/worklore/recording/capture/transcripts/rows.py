@@ -1,0 +1,92 @@
+"""What the readers share: rows streamed from a file, and the steps that they become."""
+
+import codecs
+import json
+import os
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from worklore.model.fields import moment
+from worklore.model.limits import MAX_TRANSCRIPT_ROW_BYTES
+from worklore.recording.capture.notes import Note, ToolCall, first_text, notes_of, prompt_notes
+
+Row = dict[str, Any]
+
+
+class Step(NamedTuple):
+    """A prompt, an answer or a tool call. A fork's copy of a step has the same `key`."""
+
+    session: str
+    key: str
+    time: float
+    folder: str
+    branch: str = ""
+    kind: str = "call"
+    notes: tuple[Note, ...] = ()
+
+    def prompt(self, text: str) -> "Step":
+        return self._replace(kind="prompt", notes=(*prompt_notes(text),))
+
+    def answer(self, text: str) -> "Step":
+        return self._replace(kind="answer", notes=(Note("said", text),))
+
+    def call(self, name: str, arguments: Any, output: str, succeeded: bool | None) -> "Step":
+        notes = notes_of(ToolCall(name, arguments, output, succeeded, self.folder))
+        return self._replace(notes=(*notes,))
+
+
+def read_rows(file: Path, last_bytes: int = 0) -> Iterator[Row]:
+    """Each line that is a JSON object. With `last_bytes`, the first line and the end alone."""
+    with file.open("rb") as stream:
+        size = os.fstat(stream.fileno()).st_size
+        line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES).removeprefix(codecs.BOM_UTF8)
+        if line.strip() == b"{":  # One indented object, as Gemini once wrote.
+            line += stream.read(MAX_TRANSCRIPT_ROW_BYTES)
+        if last_bytes:
+            stream.seek(max(stream.tell(), size - last_bytes))
+        while line:
+            try:
+                row = json.loads(line.decode(errors="replace"))
+            except (ValueError, RecursionError):
+                row = None
+            if isinstance(row, dict):
+                yield row
+            line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES)
+
+
+def child(fields: Any, *keys: str) -> Row:
+    """The object under these keys, or an empty one."""
+    for key in keys:
+        fields = fields.get(key) if isinstance(fields, dict) else None
+    return fields if isinstance(fields, dict) else {}
+
+
+def objects(value: Any) -> list[Row]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def time_of(row: Row) -> float:
+    """0 where the row has no usable time."""
+    try:
+        time = moment(first_text(row, "timestamp"))
+    except ValueError:
+        return 0
+    return time.timestamp() if 1970 < time.year <= datetime.now().year + 1 else 0
+
+
+def agent_home(variable: str, usual: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / usual)
+
+
+def folder_slug(path: str) -> str:
+    """How Claude Code and Cursor name a project's folder, less the hyphens that they differ in."""
+    return re.sub(r"[^A-Za-z0-9]+", "-", path).strip("-").lower()
+
+
+def project_folders(projects: Path, tops: list[Path]) -> list[Path]:
+    """Those of sessions that started in one of `tops`, or below. Long names are cut short."""
+    slugs = tuple(folder_slug(str(top))[:150] for top in tops)
+    return [each for each in projects.glob("*") if folder_slug(each.name).startswith(slugs)]

@@ -1,0 +1,192 @@
+"""Turns the notes of one piece of work into a record, whether hooks or a transcript gave them."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from worklore.model.ids import digest, same_commit, session_id
+from worklore.model.session import Session
+from worklore.model.text import shorten
+from worklore.recording.capture.notes import WORK, Note, platform_of
+from worklore.recording.capture.titles import summary_of, title_of
+from worklore.recording.developer import sessions_folder
+from worklore.recording.draft import Draft
+from worklore.recording.references import References
+from worklore.repo.checkouts import checkouts_inside
+from worklore.repo.git import working_tree
+from worklore.repo.git.log import commit_facts
+from worklore.repo.git.questions import ignored_paths
+from worklore.repo.root import Root
+from worklore.workspace.contents import ContentsReader
+from worklore.workspace.trellis.task_names import TASK_FOLDER
+
+_MOST_PATHS = 500
+_MOST_TESTS = 10
+_MOST_TURNS = 8
+_TURN_CHARS = 3_000
+
+
+class _Commit(NamedTuple):
+    """One that git does not have here has no paths, and perhaps no hash."""
+
+    hash: str
+    subject: str
+    paths: Sequence[str] = ()
+
+
+class Work:
+    """What a session did in one checkout since its last record. Paths are relative to that.
+
+    `earlier` are the session's notes before these, and `records` the files that hold them.
+    """
+
+    def __init__(
+        self,
+        root: Root,
+        notes: Sequence[Note],
+        earlier: Sequence[Note] = (),
+        records: Collection[str] = (),
+    ) -> None:
+        self._root, self._notes, self._earlier, self._records = root, notes, earlier, records
+        self._deeds = [note for note in notes if note.kind in WORK]
+
+    def __bool__(self) -> bool:
+        return bool(self.edited or self.commits)
+
+    @property
+    def started(self) -> float:
+        return self._deeds[0].time
+
+    @cached_property
+    def edited(self) -> list[str]:
+        """Without records, files that git ignores, and scratch files that came and went."""
+        last = {note.text: note.kind for note in self._deeds if note.kind in ("edited", "removed")}
+        paths = [path for path in last if self._is_work(path)][:_MOST_PATHS]
+        top, removed = self._root.repository, [path for path in paths if last[path] == "removed"]
+        dropped = {*removed} - working_tree.tracked_paths(top, removed)
+        dropped |= ignored_paths(top, paths)
+        return [path for path in paths if path not in dropped]
+
+    @cached_property
+    def commits(self) -> list[_Commit]:
+        """Oldest first."""
+        made: list[Note] = []
+        for note in (each for each in self._deeds if each.kind in ("commit", "amend")):
+            if not (note.text and any(same_commit(note.text, each.text) for each in made)):
+                made[len(made) - (note.kind == "amend") :] = [note]
+        found = (self._commit(note) for note in made)
+        return [commit for commit in found if self._is_new(commit)]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        committed = (path for commit in self.commits for path in self._own_paths(commit))
+        return [*dict.fromkeys([*self.edited, *committed])][:_MOST_PATHS]
+
+    def fields(self, agent: str, session: str, source: str) -> dict[str, Any]:
+        suffix = digest(agent, session, repr(self.started), self._deeds[0].folder, length=10)
+        closings = self._texts("said")
+        subjects = [commit.subject for commit in self.commits if commit.subject]
+        summary = summary_of(closings)
+        told = [*closings[:1], *closings[1:][1 - _MOST_TURNS :]]
+        results = {note.text: note.detail for note in self._notes if note.kind == "test"}
+        tests = [
+            f"{shorten(run, 200)}: {said or 'result not seen'}" for run, said in results.items()
+        ]
+        commits = [{"hash": c.hash, "subject": c.subject or None} for c in self.commits if c.hash]
+        return {
+            "id": session_id(_local(self.started)[:10], suffix),
+            "title": title_of(subjects, self._texts("plan"), closings, self.paths),
+            "created_at": _local(self.started),
+            "completed_at": _local(max(note.time for note in self._notes)),
+            "summary": summary or None,
+            "body": "" if summary == "\n\n".join(closings) else "\n\n---\n\n".join(map(_cut, told)),
+            "tests": tests[-_MOST_TESTS:],
+            "branch": self._deeds[-1].branch or None,
+            "commits": commits,
+            "paths": self.paths,
+            "task": self._task(),
+            "platform": platform_of(agent),
+            "platform_session": session,
+            "captured": {"from": source},
+        }
+
+    def _commit(self, note: Note) -> _Commit:
+        top = self._root.repository
+        for checkout in (top, *self._nested) if note.text else ():
+            if commit := commit_facts(checkout, [note.text]).get(note.text):
+                # A merge brings in the work of others.
+                paths = [] if commit.is_merge else commit.paths
+                inside = checkout.relative_to(top)
+                return _Commit(
+                    commit.hash, commit.subject, [(inside / p).as_posix() for p in paths]
+                )
+        return _Commit(note.text, note.detail)
+
+    @cached_property
+    def _nested(self) -> list[Path]:
+        return checkouts_inside(self._root.repository)
+
+    def _texts(self, kind: str) -> list[str]:
+        return [
+            *dict.fromkeys(note.text for note in self._notes if note.kind == kind and note.text)
+        ]
+
+    def _task(self) -> str | None:
+        """The one that the agent was on, else the one whose files it changed."""
+        tasks = f"{self._root.prefix}tasks/"
+        found = (TASK_FOLDER.search(path) for path in self.paths if path.startswith(tasks))
+        changed = {each["name"] for each in found if each}
+        return next(reversed(self._texts("task")), changed.pop() if len(changed) == 1 else None)
+
+    def _is_work(self, path: str) -> bool:
+        own = (f"{self._root.prefix}{name}/" for name in ("workspace", ".cache"))
+        return not path.startswith((*own, ".git/"))
+
+    def _is_new(self, commit: _Commit) -> bool:
+        """False for a commit of records, or of work that an earlier record already tells of."""
+        paths = {*filter(self._is_work, commit.paths)}
+        if not paths or self.edited:
+            return bool(paths or not commit.paths)
+        awaited: set[str] = set()
+        for note in self._earlier:
+            if note.kind == "commit":
+                awaited.clear()
+            elif note.kind in ("edited", "removed"):
+                awaited.add(note.text)
+        return not (paths <= awaited or {*commit.paths} & {*self._records})
+
+    def _own_paths(self, commit: _Commit) -> list[str]:
+        """`git add -A` also commits what a parallel session did, along with its record."""
+        reader, records = ContentsReader(self._root), f"{self._root.prefix}workspace/"
+        others = {
+            path
+            for record in commit.paths
+            if record.startswith(records) and "/sessions/" in record
+            for item in reader.file(record.removeprefix(self._root.prefix)).found
+            if isinstance(item, Session)
+            for path in item.paths
+        }
+        return [path for path in commit.paths if self._is_work(path) and path not in others]
+
+
+def as_file(root: Root, fields: dict[str, Any]) -> tuple[Path, str]:
+    """Where the record with these fields belongs, and its text."""
+    draft = Draft(root, fields, "", root.repository)
+    record = draft.record
+    # A past session's branch is not today's.
+    record.branch = fields["branch"]
+    if record.task and (task := References(root).task(record.task)):
+        record.task, record.package = task.name, task.package or None
+    return sessions_folder(root, record.developer) / f"{record.id}.md", draft.text()
+
+
+def _cut(words: str) -> str:
+    if len(words) <= _TURN_CHARS:
+        return words
+    return (words[:_TURN_CHARS].rpartition("\n")[0] or words[:_TURN_CHARS]).rstrip() + "\n\n…"
+
+
+def _local(time: float) -> str:
+    return datetime.fromtimestamp(time).astimezone().isoformat(timespec="milliseconds")

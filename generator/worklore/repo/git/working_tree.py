@@ -1,0 +1,60 @@
+"""Whether work has reached git yet. With no git, nothing has."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from worklore.repo.git.log import read_commits
+from worklore.repo.git.process import ask_git
+
+# A command line has room for only so many.
+_PATHS_AT_ONCE = 100
+
+
+def uncommitted_paths(top: Path, paths: Collection[str]) -> set[str]:
+    status = ("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
+    return {entry[3:] for entry in _about(top, status, paths)}
+
+
+def tracked_paths(top: Path, paths: Collection[str]) -> set[str]:
+    """Those that are staged or in HEAD."""
+    staged = _about(top, ("ls-files", "-z"), paths)
+    return staged | _about(top, ("ls-tree", "-z", "--name-only", "HEAD"), paths)
+
+
+def was_saved(top: Path, path: str, since: float) -> bool:
+    """Whether a commit on any branch, or a stash, has had this file."""
+    everywhere = ("rev-list", "-1", "--all", "--reflog", "--full-history", f"--since={since:.0f}")
+    return bool(_about(top, everywhere, [path]))
+
+
+def head_changed(top: Path, paths: Collection[str], after: str | float) -> bool:
+    """Whether HEAD has a commit to one of `paths` that follows that commit, or that time."""
+    limit = f"^{after}" if isinstance(after, str) else f"--since={int(after)}"
+    return bool(_about(top, ("rev-list", "-1", "HEAD", limit), paths))
+
+
+def head_has(top: Path, hash_: str) -> bool:
+    return ask_git(top, "rev-list", "--count", "--max-count=1", hash_, "^HEAD", "--") == "0"
+
+
+def commit_with_subject(folder: Path, subject: str, time: float, seconds: float) -> str:
+    """The hash of the newest commit with that subject, made within `seconds` of `time`."""
+    period = (f"--since={int(time - seconds)}", f"--until={int(time + seconds)}")
+    words = ("--fixed-strings", f"--grep={subject}")
+    found = (ask_git(folder, "rev-list", "-20", "--all", *period, *words) or "").split()
+    # A hook of git's may have put a ticket's number in front.
+    commits = read_commits(folder, found)
+    return next((commit.hash for commit in commits if commit.subject.endswith(subject)), "")
+
+
+def head_if_made_since(folder: Path, time: float) -> str:
+    return ask_git(folder, "rev-list", "-1", f"--since={int(time)}", "HEAD", "--") or ""
+
+
+def _about(top: Path, question: tuple[str, ...], paths: Collection[str]) -> set[str]:
+    listed = sorted(paths)
+    answers = (
+        ask_git(top, *question, "--", *listed[start : start + _PATHS_AT_ONCE]) or ""
+        for start in range(0, len(listed), _PATHS_AT_ONCE)
+    )
+    return {entry for answer in answers for entry in answer.split("\0") if entry}
