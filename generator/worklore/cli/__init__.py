@@ -22,6 +22,8 @@ COMMANDS = {
     "wiki": "wiki",
     "check": "check",
     "connect": "connect",
+    "import": "import_sessions",
+    "hook": "hook",
     "mcp": "mcp",
 }
 
