@@ -3,6 +3,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 from click.testing import CliRunner
@@ -57,7 +58,10 @@ def test_every_flag(repo):
         "tests": ["t"],
         "next_steps": ["n"],
         "branch": "b",
-        "commits": [{"hash": hash_[:7], "subject": "Fix"}, {"hash": "0123456", "subject": "a=b"}],
+        "commits": [
+            {"hash": hash_[:7], "subject": "Fix", "authored_at": ANY, "patch_id": ANY},
+            {"hash": "0123456", "subject": "a=b"},
+        ],
         "paths": [
             ".worklore/tasks/03-01-login/task.json",
             ".worklore/workspace/ana/sessions/s-1.md",

@@ -28,7 +28,7 @@ def test_list_is_newest_first_with_numbers_per_developer(project):
         "status": None,
         "summary": None,
         "branch": None,
-        "commits": commits,
+        "commits": [{**commits[0], "landed_as": None, "landed_by": None}],
         "task": "03-01-login",
         "task_id": "task-03-01-login",
         "superseded_by": [],

@@ -28,14 +28,17 @@ class Node(NamedTuple):
 
 def git_state(folder: Path) -> GitState:
     """One short run of git, so every command can afford it."""
+    files = ("--git-path", "shallow", "--git-path", "FETCH_HEAD")
     refs = ("HEAD", "--branches", "--remotes")
-    question = ("rev-parse", "--git-path", "shallow", *refs, "--symbolic-full-name", *refs, "--")
+    question = ("rev-parse", *files, *refs, "--symbolic-full-name", *refs, "--")
     answer = (folder / ".git").exists() and ask_git(folder, *question)
     if not answer:
         return GitState()
-    shallow_file, head, _ = answer.split("\n", 2)
-    stamps = (_changed_at(folder / name) for name in (shallow_file, ".mailmap"))
-    return GitState(head, hashlib.sha256(answer.encode()).hexdigest(), *stamps)
+    shallow, fetch_head, head, tips = answer.split("\n", 3)
+    # A fetch may bring commits that no branch names.
+    fetched = (folder / fetch_head).read_bytes() if (folder / fetch_head).is_file() else b""
+    stamps = (_changed_at(folder / name) for name in (shallow, ".mailmap"))
+    return GitState(head, hashlib.sha256(tips.encode() + fetched).hexdigest(), *stamps)
 
 
 def _changed_at(file: Path) -> int:
