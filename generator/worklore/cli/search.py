@@ -4,9 +4,11 @@ import click
 
 from worklore.cli.filters import filter_options, limit_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.cli.wordings import also_option, mode_option
 from worklore.model.ids import KINDS
 from worklore.recall.filters import Filters
 from worklore.recall.search.hits import hits_text, search
+from worklore.recall.search.wordings import Mode
 
 
 @click.command("search")
@@ -14,12 +16,20 @@ from worklore.recall.search.hits import hits_text, search
 @click.option(
     "--kind", "kinds", type=click.Choice(KINDS), multiple=True, help="Only this kind. Repeatable."
 )
+@also_option
+@mode_option
 @filter_options
 @limit_option(10)
 @json_option
 @root_option
 def command(
-    query: tuple[str, ...], kinds: tuple[str, ...], limit: int, as_json: bool, **filters: str | None
+    query: tuple[str, ...],
+    kinds: tuple[str, ...],
+    also: tuple[str, ...],
+    mode: Mode,
+    limit: int,
+    as_json: bool,
+    **filters: str | None,
 ) -> None:
     """Search sessions, tasks, spec, documents and the wiki.
 
@@ -27,7 +37,15 @@ def command(
     """
     root, text = current_root(), " ".join(query)
     found = search(
-        root, text, Filters(**filters), kinds=kinds, limit=limit and limit + 1, warn=warn
+        root,
+        text,
+        Filters(**filters),
+        kinds=kinds,
+        limit=limit and limit + 1,
+        also=also,
+        mode=mode,
+        warn=warn,
+        hint=warn,
     )
     hits = found[: limit or None]
     if as_json:

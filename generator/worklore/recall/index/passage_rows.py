@@ -12,6 +12,8 @@ from worklore.recall.index.words import spaced
 
 # A passage's key is its item's key times this, plus its place in the item.
 PER_ITEM = 1 << 20
+# For a FROM clause: the passages that are worth a vector.
+EMBEDDABLE = f"passages WHERE key / {PER_ITEM} NOT IN (SELECT key FROM tags WHERE name = 'routine')"
 
 
 class StoredPassage(NamedTuple):

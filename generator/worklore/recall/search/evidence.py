@@ -1,71 +1,84 @@
 """Finds what the sources say, word for word."""
 
 import json
-import math
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Collection
-from contextlib import closing
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from worklore.model.text import Part
 from worklore.recall.index.cache import Warn, ask
-from worklore.recall.index.passages import Excerpt, excerpts
-from worklore.recall.index.words import WORDS_TABLE, fold_line, spaced
+from worklore.recall.index.passage_rows import PER_ITEM, passage_keys, read_passages
+from worklore.recall.index.passages import Excerpt
+from worklore.recall.index.words import fold_line
 from worklore.recall.reading import find_source
-from worklore.recall.search.query import Query, Term, parse_query
+from worklore.recall.search.confidence import answering_passages, enough_coverage
 from worklore.recall.search.ranking import (
-    Matches,
-    Scorer,
+    Ranked,
     below_successors,
-    holding,
+    blend,
+    fuse,
+    rank,
     read_successors,
 )
+from worklore.recall.search.scoring import Scorer, Scores
+from worklore.recall.search.wordings import Mode, Wording, parse_asked
 from worklore.repo.root import Root
 
 _SOURCES_READ = 30
-_PASSAGES_PER_SOURCE = 2
+_PASSAGES_READ = 100
+# In so many passages the model is run again, to find which paragraph is the answer.
+_PASSAGES_NARROWED = 5
+_EXCERPTS_PER_SOURCE = 2
 _LABEL_WEIGHT = 0.4
+_CITABLE = "citable AND key NOT IN (SELECT key FROM tags WHERE name = 'routine')"
 
 
 class _Candidate(NamedTuple):
-    """`prior` is how well its source matches as a whole."""
+    """An excerpt that might be quoted, with the key of its passage."""
 
-    source: sqlite3.Row
+    source: Ranked
+    title: str
+    passage: int
     part: Part
-    passage: Excerpt
-    prior: float
+    excerpt: Excerpt
 
     @property
     def is_label(self) -> bool:
-        return self.part.role in ("title", "fact") or self.passage.is_heading
+        """A title, a heading, or a bare value such as a hash: it names, and says little."""
+        return self.part.role in ("title", "fact") or self.excerpt.is_heading
 
 
 def find_evidence(
-    root: Root, query: str, *, sources: Collection[str] = (), limit: int = 5, warn: Warn = None
+    root: Root,
+    query: str,
+    *,
+    sources: Collection[str] = (),
+    limit: int = 5,
+    also: Sequence[str] = (),
+    mode: Mode = "auto",
+    warn: Warn = None,
+    hint: Warn = None,
 ) -> list[dict[str, Any]]:
     """Verbatim passages, best first; none if nothing is relevant. A `limit` of 0 gives all.
 
     Each has `source_id`, `path`, `start_line`, `end_line`, `text`, `citation`, `title` and
     `superseded_by`. `sources` holds ids to look within. The wiki is never looked in.
+    `also`, `mode` and `hint` are as for `search`.
     """
-    parsed = parse_query(query)
+    asked = parse_asked(query, also, mode)
 
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
-        scorer = Scorer(db, parsed, fragments=False)
-        within = {find_source(db, root, source_id)["key"] for source_id in sources}
+        within = [find_source(db, root, source_id)["key"] for source_id in sources]
+        named = ("citable AND key IN (SELECT value FROM json_each(?))", [json.dumps(within)])
+        wordings = asked.wordings(db, root, fragments=False, hint=hint)
         count = limit and max(limit, _SOURCES_READ)
-        candidates = [
-            _Candidate(source, parts[passage.number], passage, math.sqrt(score))
-            for source, score in _best_sources(db, scorer, _enough(parsed), within, count)
-            for parts in [[Part(*part) for part in json.loads(source["parts"])]]
-            for passage in excerpts(parts)
-        ]
-        ranked = _varied(_relevant(candidates, parsed, scorer))
+        ranked = rank(db, wordings, named if within else (_CITABLE, ()), count, by_keywords=False)
+        found = _varied(_best_excerpts(db, wordings, ranked[: count or None], limit))
         successors = read_successors(db)
-        places = below_successors([each.source["id"] for each in ranked], successors)
-        return [_evidence(ranked[place], successors) for place in places[: limit or None]]
+        places = below_successors([each.source.id for each in found], successors)
+        return [_evidence(found[place], successors) for place in places[: limit or None]]
 
     return ask(root, question, warn)
 
@@ -85,57 +98,81 @@ def citation(source_id: str, text: str) -> str:
     return f'[src: {source_id} "{quote}"]'
 
 
-def _enough(query: Query) -> float:
-    """The share of the query that a passage must exceed, with its title and heading.
+def _best_excerpts(
+    db: sqlite3.Connection, wordings: list[Wording], sources: list[Ranked], limit: int
+) -> list[_Candidate]:
+    by_key = {source.key: source for source in sources}
+    blended, answering = [], set()
+    for scorer, closeness in wordings:
+        matches = scorer.in_passages(by_key)
+        close = closeness.of_passages(by_key) if closeness else {}
+        blended.append(blend(scorer.relevance(matches), close))
+        answering |= answering_passages(db, scorer, matches, close)
+    worth = {key: by_key[key // PER_ITEM].score + score for key, score in fuse(blended).items()}
+    keys = sorted(worth, key=lambda key: (-round(worth[key], 6), by_key[key // PER_ITEM].id, key))
+    keys = keys[: (limit and max(limit, _PASSAGES_READ)) or None]
+    if any(scorer.query.identifiers or scorer.query.is_lookup for scorer, _ in wordings):
+        # Only a scan finds `C++`, or part of a name, and the scan does not say in which passage.
+        keys += [
+            key for source in sources if source.tier > 0 for key in passage_keys(db, source.key)
+        ]
+    candidates = [
+        _Candidate(by_key[key // PER_ITEM], title, key, parts[excerpt.number], excerpt)
+        for key, title, parts, excerpts in read_passages(db, set(keys))
+        for excerpt in excerpts
+    ]
+    own = fuse([_by_words(candidates, wording.scorer) for wording in wordings])
+    # A passage that the words already vouch for needs no second opinion.
+    answering -= {candidates[place].passage for place in own if not candidates[place].is_label}
+    unclaimed = [key for key in keys if key in answering]
+    own |= dict.fromkeys(_by_meaning(candidates, unclaimed, wordings), 0.0)
 
-    The longer a question is, the more of it is the asker's own wording.
-    """
-    return max(0.33, min(0.5, 1.7 / query.length))
+    def place(at: int) -> tuple[Any, ...]:
+        each = candidates[at]
+        value = (worth.get(each.passage, 0) + own[at]) * (_LABEL_WEIGHT if each.is_label else 1)
+        return -each.source.tier, -round(value, 6), each.source.id, at
 
-
-def _best_sources(
-    db: sqlite3.Connection, scorer: Scorer, enough: float, within: set[int], count: int
-) -> list[tuple[sqlite3.Row, float]]:
-    scores = {
-        key: round(score.relevance * score.coverage, 6)
-        for key, score in scorer.scores(scorer.matches).items()
-        if score.coverage > enough and (key in within or not within)
-    }
-    citable = "SELECT key, id FROM items WHERE citable AND key IN (SELECT value FROM json_each(?))"
-    rows = db.execute(citable, (json.dumps(list(scores)),)).fetchall()
-    rows.sort(key=lambda row: (-scores[row["key"]], row["id"]))
-    query = "SELECT id, title, parts FROM items JOIN details USING (key) WHERE key = ?"
-    return [(db.execute(query, (key,)).fetchone(), scores[key]) for key, _ in rows[: count or None]]
-
-
-def _relevant(candidates: list[_Candidate], query: Query, scorer: Scorer) -> list[_Candidate]:
-    own, verbatim = _match([each.passage.text for each in candidates], query, scorer)
-    labels = [f"{each.source['title']}\n{each.passage.heading}" for each in candidates]
-    around, _ = _match(labels, query, scorer)
-    together = scorer.scores({term: around[term] | own[term] for term in own})
-    ranks, enough = [], _enough(query)
-    for key, alone in scorer.scores(own).items():
-        passage, coverage = candidates[key], together[key].coverage
-        if key in verbatim or (coverage > enough and not (query.is_lookup and alone.coverage < 1)):
-            worth = (alone.relevance + together[key].relevance) * (alone.coverage + coverage)
-            worth *= candidates[key].prior * (2 if key in verbatim else 1)
-            ranks.append((-round(worth * (_LABEL_WEIGHT if passage.is_label else 1), 6), key))
-    ranked = [candidates[key] for _, key in sorted(ranks)]
+    best = [candidates[at] for at in sorted(own, key=place)]
     # A label is evidence only where its source has nothing better.
-    with_prose = {each.source["id"] for each in ranked if not each.is_label}
-    return [e for e in ranked if not (e.is_label and e.source["id"] in with_prose)]
+    with_prose = {each.source.id for each in best if not each.is_label}
+    return [each for each in best if not (each.is_label and each.source.id in with_prose)]
 
 
-def _match(texts: list[str], query: Query, scorer: Scorer) -> tuple[dict[Term, Matches], set[int]]:
-    """By place in `texts`: the matches of each term, and those that hold the query as typed."""
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.execute(WORDS_TABLE)
-        db.execute("CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB)")
-        words = enumerate(map(spaced, texts))
-        db.executemany("INSERT INTO words (rowid, body) VALUES (?, ?)", words)
-        folded = enumerate(fold_line(text).encode() for text in texts)
-        db.executemany("INSERT INTO folded VALUES (?, ?)", folded)
-        return scorer.match(db), holding(db, [query.text])
+def _by_words(candidates: list[_Candidate], scorer: Scorer) -> Scores:
+    """By place in `candidates`, the excerpts that hold enough of the query."""
+    query, enough = scorer.query, enough_coverage(scorer.query)
+    own = scorer.in_texts([each.excerpt.text for each in candidates])
+    around = scorer.in_texts([f"{each.title}\n{each.excerpt.heading}" for each in candidates])
+    together = {term: around[term] | own[term] for term in own}
+    scores = {}
+    for at, relevance in scorer.relevance(own).items():
+        is_verbatim = query.text in fold_line(candidates[at].excerpt.text)
+        is_whole = not query.is_lookup or scorer.coverage(own, at) == 1
+        if is_verbatim or (is_whole and scorer.coverage(together, at) > enough):
+            scores[at] = relevance + scorer.coverage(own, at) + is_verbatim
+    return scores
+
+
+def _by_meaning(
+    candidates: list[_Candidate], passages: list[int], wordings: list[Wording]
+) -> list[int]:
+    """The place in `candidates` of the excerpt that best stands for each of `passages`."""
+    choices: dict[int, list[int]] = {key: [] for key in passages}
+    for at, each in enumerate(candidates):
+        if each.passage in choices and not each.is_label:
+            choices[each.passage].append(at)
+    narrowed = [*choices.values()][:_PASSAGES_NARROWED]
+    doubtful = [at for places in narrowed if len(places) > 1 for at in places]
+    closeness = next((each.closeness for each in wordings if each.closeness), None)
+    texts = [candidates[at].excerpt.text for at in doubtful]
+    close = (
+        dict(zip(doubtful, closeness.of_texts(texts), strict=True)) if closeness and texts else {}
+    )
+    return [
+        max(places, key=lambda at: close.get(at, len(candidates[at].excerpt.text)))
+        for places in choices.values()
+        if places
+    ]
 
 
 def _varied(ranked: list[_Candidate]) -> list[_Candidate]:
@@ -145,23 +182,22 @@ def _varied(ranked: list[_Candidate]) -> list[_Candidate]:
     first: list[_Candidate] = []
     rest: list[_Candidate] = []
     for each in ranked:
-        source_id = each.source["id"]
-        if (said := (source_id, each.passage.text.lstrip("# "))) not in seen:
+        if (said := (each.source.id, each.excerpt.text.lstrip("# "))) not in seen:
             seen.add(said)
-            counts[source_id] += 1
-            (first if counts[source_id] <= _PASSAGES_PER_SOURCE else rest).append(each)
+            counts[each.source.id] += 1
+            (first if counts[each.source.id] <= _EXCERPTS_PER_SOURCE else rest).append(each)
     return first + rest
 
 
 def _evidence(candidate: _Candidate, successors: dict[str, list[str]]) -> dict[str, Any]:
-    source, part, passage, _ = candidate
+    source, title, _, part, excerpt = candidate
     return {
-        "source_id": source["id"],
+        "source_id": source.id,
         "path": part.path,
-        "start_line": part.line_at(passage.start),
-        "end_line": part.line_at(passage.start + len(passage.text)),
-        "text": passage.text,
-        "citation": citation(source["id"], passage.text),
-        "title": source["title"],
-        "superseded_by": successors.get(source["id"], []),
+        "start_line": part.line_at(excerpt.start),
+        "end_line": part.line_at(excerpt.start + len(excerpt.text)),
+        "text": excerpt.text,
+        "citation": citation(source.id, excerpt.text),
+        "title": title,
+        "superseded_by": successors.get(source.id, []),
     }

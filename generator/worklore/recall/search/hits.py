@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from worklore.diagnostics import WorkloreError
@@ -10,12 +10,13 @@ from worklore.model.ids import KINDS
 from worklore.model.text import Part, shorten
 from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
-from worklore.recall.search.query import Query, parse_query
-from worklore.recall.search.ranking import Score, Scorer, below_successors, holding, read_successors
+from worklore.recall.index.passage_rows import read_passages
+from worklore.recall.search.query import Query
+from worklore.recall.search.ranking import Ranked, rank
+from worklore.recall.search.scoring import Scorer
 from worklore.recall.search.snippets import snippet
+from worklore.recall.search.wordings import Mode, Wording, parse_asked
 from worklore.repo.root import Root
-
-_UNSCORED = Score(0.0, 0.0)
 
 
 def search(
@@ -26,14 +27,18 @@ def search(
     kinds: Collection[str] = (),
     limit: int = 10,
     offset: int = 0,
+    also: Sequence[str] = (),
+    mode: Mode = "auto",
     warn: Warn = None,
+    hint: Warn = None,
 ) -> list[dict[str, Any]]:
     """The best matches first. A `limit` of 0 gives all.
 
     Pages that hold the query as typed come first, then those with all its terms, then the rest.
-    A question is ranked by relevance alone.
+    A question is ranked by relevance alone. `also` holds other wordings of it, such as keywords
+    or a translation. `mode` says whether vectors count, and `hint` is told why they could not.
     """
-    parsed = parse_query(query)
+    asked = parse_asked(query, also, mode)
     if unknown := [kind for kind in kinds if kind not in KINDS]:
         raise WorkloreError(f"`{unknown[0]}` is not a kind. Use one of {', '.join(KINDS)}.")
 
@@ -41,8 +46,11 @@ def search(
         condition, values = where(db, root, filters)
         if kinds:
             condition += f" AND +kind IN ({', '.join('?' * len(kinds))})"
-        ranked = _ranked(db, parsed, condition, [*values, *kinds])
-        return [_hit(db, parsed, *each) for each in ranked[offset:][: limit or None]]
+        wordings = asked.wordings(db, root, fragments=True, hint=hint)
+        by_keywords = mode != "meaning" or not wordings[0].closeness
+        count = limit and offset + limit
+        ranked = rank(db, wordings, (condition, [*values, *kinds]), count, by_keywords=by_keywords)
+        return [_hit(db, wordings, each) for each in ranked[offset : count or None]]
 
     return ask(root, question, warn)
 
@@ -60,63 +68,43 @@ def hits_text(hits: list[dict[str, Any]]) -> str:
     return "\n".join(entries)
 
 
-def _ranked(
-    db: sqlite3.Connection, query: Query, condition: str, values: list[Any]
-) -> list[tuple[int, bool]]:
-    """Each match's key, and whether it has all terms."""
-    scorer = Scorer(db, query, fragments=True)
-    scores = scorer.scores(scorer.matches)
-    complete = _with_all_terms(db, query, scorer)
-    verbatim = scorer.literal.get(query.text) or holding(db, [query.text], complete)
-    favoured = complete
-    if query.is_question:
-        # Any long page has all the words of a question somewhere, which says nothing about it.
-        favoured = set()
-        complete |= {key for key, score in scores.items() if score.coverage == 1}
-    keys = complete if query.is_lookup else complete | scores.keys()
-    rows = db.execute(
-        "SELECT key, id, time FROM items CROSS JOIN relations USING (key)"
-        f" WHERE key IN (SELECT value FROM json_each(?)) AND {condition}",
-        [json.dumps(list(keys)), *values],
-    ).fetchall()
-
-    def rank(row: sqlite3.Row) -> tuple[Any, ...]:
-        key, item_id, time = row
-        relevance, coverage = scores.get(key, _UNSCORED)
-        tier = (item_id.casefold() != query.text, key not in verbatim, key not in favoured)
-        return *tier, -round(relevance * (1 + coverage), 6), -(time or 0), item_id
-
-    rows.sort(key=rank)
-    places = below_successors([row["id"] for row in rows], read_successors(db))
-    return [(rows[place]["key"], rows[place]["key"] in complete) for place in places]
-
-
-def _with_all_terms(db: sqlite3.Connection, query: Query, scorer: Scorer) -> set[int]:
-    """The rows that hold every chunk, as typed or in another form of the word."""
-    forms = {term.text: found for term, found in scorer.matches.items()}
-    keys: set[int] | None = None
-    for chunk in sorted(query.chunks, key=lambda chunk: (chunk not in forms, -len(chunk))):
-        known = forms.get(chunk, {}).keys()
-        if keys is None:
-            keys = set(known) if chunk in scorer.literal else holding(db, [chunk]) | known
-        else:
-            keys = (keys & known) | holding(db, [chunk], keys - known)
-    return keys or set()
-
-
-def _hit(db: sqlite3.Connection, query: Query, key: int, all_terms: bool) -> dict[str, Any]:
+def describe_hit(
+    db: sqlite3.Connection, key: int, snippet_text: str, *, all_terms: bool
+) -> dict[str, Any]:
     row = db.execute(
-        "SELECT items.*, successors, parts FROM items"
-        " JOIN relations USING (key) JOIN details USING (key) WHERE key = ?",
-        (key,),
+        "SELECT items.*, successors FROM items JOIN relations USING (key) WHERE key = ?", (key,)
     ).fetchone()
     return {
         "id": row["id"].removeprefix("wiki/") if row["kind"] == "wiki" else row["id"],
         "kind": row["kind"],
         "title": row["title"],
-        "snippet": snippet([Part(*part) for part in json.loads(row["parts"])], query),
+        "snippet": snippet_text,
         "citable": bool(row["citable"]),
         "all_terms": all_terms,
         "superseded_by": json.loads(row["successors"] or "[]"),
         **{name: row[name] for name in ("developer", "date", "path", "url")},
     }
+
+
+def _hit(db: sqlite3.Connection, wordings: list[Wording], found: Ranked) -> dict[str, Any]:
+    scorers = [wording.scorer for wording in wordings]
+    best = max(scorers, key=lambda scorer: scorer.coverage(scorer.matches, found.key))
+    all_terms = any(_has_all_terms(scorer, found.key) for scorer in scorers)
+    return describe_hit(db, found.key, _snippet(db, found, best.query), all_terms=all_terms)
+
+
+def _has_all_terms(scorer: Scorer, key: int) -> bool:
+    if scorer.query.is_question and scorer.coverage(scorer.matches, key) == 1:
+        return True
+    return key in scorer.complete
+
+
+def _snippet(db: sqlite3.Connection, found: Ranked, query: Query) -> str:
+    """From the best passage, unless the match is an exact one, which may lie anywhere."""
+    if found.passage is not None and found.tier <= 0:
+        [(_, _, parts, excerpts)] = read_passages(db, [found.passage])
+        said = [parts[each.number]._replace(text=each.text) for each in excerpts]
+        if text := snippet(said, query):
+            return text
+    [stored] = db.execute("SELECT parts FROM details WHERE key = ?", (found.key,)).fetchone()
+    return snippet([Part(*part) for part in json.loads(stored)], query)

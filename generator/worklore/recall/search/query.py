@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from worklore.diagnostics import WorkloreError
-from worklore.model.folding import CJK_RUN
+from worklore.model.folding import CJK_RUN, unify
 from worklore.model.limits import MAX_QUERY_CHARS
 from worklore.recall.index.words import fold_line
 
@@ -21,6 +21,27 @@ _FILLER_WORDS = """
     which while who whom whose why will with would you your
 """
 _FILLER = frozenset(_FILLER_WORDS.split())
+# Everyday words that seldom name a subject, however rare they are in a workspace's terse prose.
+_LIGHT_WORDS = """
+    actually already always another anybody back come else enough even ever every everything go goes
+    going instead keep keeps know let like look looked looking made make makes more most need needs
+    never new nobody nothing now off once one ones only other others out over own really same say
+    says see seem seems several somebody take tell thing things though time times try up us use used
+    using very want wants way well went whole yet
+"""
+_LIGHT = frozenset(_LIGHT_WORDS.split())
+_LIGHT_WEIGHT = 0.2
+SHORTEST_HASH = 7
+_HASH = re.compile(rf"(?=\d*[a-f]|.{{20}})(?=[a-f]*\d)[0-9a-f]{{{SHORTEST_HASH},64}}")
+# `add_session`, `main.py`, `getUser`, `#415` and `ERR-4012`, but not `e.g`, `macOS` or `GPT-5`.
+_IDENTIFIER = re.compile(
+    r"[a-zA-Z\d]_[a-zA-Z\d]|\w\w\.[a-z]{2}|\b[a-z]{2,}[A-Z][a-z]|^#\d|^[A-Z]+-?\d{3}", re.ASCII
+)
+_LATIN = re.compile(r"[!-~]+")
+# A capital inside a sentence, or Latin letters among Chinese.
+_NAME = re.compile(r"(?<=[^.?!] )[a-z]?[A-Z]\w+", re.ASCII)
+# So many words are a sentence, with or without a question mark.
+_SENTENCE_WORDS = 6
 _QUESTION = re.compile(r"[?？]$|^(?:why|what|how|when|where|which|who) ")
 _AFTER_HOW = re.compile(r"\bhow (long|often|far|soon)\b")
 _CJK_FILLER = re.compile(
@@ -42,13 +63,26 @@ class Term(NamedTuple):
     inflects: bool
     weight: float = 1.0
 
+    @property
+    def is_hash(self) -> bool:
+        return _HASH.fullmatch(self.text) is not None
+
+    @property
+    def is_word(self) -> bool:
+        return self.inflects or self.text.isdecimal() or self.is_hash
+
 
 class Query(NamedTuple):
-    """`chunks` is what was typed between spaces; a page that has them all ranks first."""
+    """`chunks` is what was typed between spaces; a page that has them all ranks first.
 
+    `identifiers` are the terms that only an exact match will do for: those, hashes and phrases.
+    """
+
+    typed: str
     text: str
     chunks: list[str]
     terms: list[Term]
+    identifiers: list[str]
 
     @property
     def length(self) -> float:
@@ -58,7 +92,18 @@ class Query(NamedTuple):
 
     @property
     def is_question(self) -> bool:
-        return _QUESTION.search(self.text) is not None
+        return _QUESTION.search(self.text) is not None or self.length >= _SENTENCE_WORDS
+
+    @property
+    def is_exact(self) -> bool:
+        """Only identifiers, which have no meaning that a model would know."""
+        return all(term.text in self.identifiers for term in self.terms)
+
+    @property
+    def names(self) -> set[str]:
+        """The words that look like the name of a product or a person."""
+        pattern = _LATIN if CJK_RUN.search(self.text) else _NAME
+        return {_trimmed(name).lower() for name in pattern.findall(self.typed)}
 
     @property
     def is_lookup(self) -> bool:
@@ -77,9 +122,11 @@ def parse_query(typed: str) -> Query:
     if not text:
         raise WorkloreError("The query is empty. Give a word, an identifier or a question.")
     chunks, terms = [], []
+    exact = {_trimmed(w).lower() for w in _LATIN.findall(unify(typed)) if _IDENTIFIER.search(w)}
     for match in _CHUNK.finditer(text):
         if phrase := (match[1] or "").strip():
             chunks.append(phrase)
+            exact.add(phrase)
             terms.append(Term(phrase, (phrase,), inflects=False))
         else:
             chunks.append(_trimmed(match[0]) or match[0])
@@ -88,7 +135,8 @@ def parse_query(typed: str) -> Query:
     telling = [term for term in terms if term.text not in filler]
     fallback = [Term(chunk, (chunk,), inflects=False) for chunk in chunks]
     unique = {term.text: term for term in sorted(telling or terms or fallback, key=_reach)}
-    return Query(text, [*dict.fromkeys(chunks)], [*unique.values()])
+    identifiers = [each for each, term in unique.items() if each in exact or term.is_hash]
+    return Query(typed.strip(), text, [*dict.fromkeys(chunks)], [*unique.values()], identifiers)
 
 
 def _reach(term: Term) -> int:
@@ -107,7 +155,8 @@ def _terms(chunk: str) -> Iterator[Term]:
     for piece in _CJK_PUNCTUATION.split(chunk) if CJK_RUN.search(chunk) else [chunk]:
         for other in filter(None, map(_trimmed, CJK_RUN.split(piece))):
             if other == chunk or any(map(str.isalnum, other)):
-                yield Term(other, (other,), inflects=_WORD.fullmatch(other) is not None)
+                weight = _LIGHT_WEIGHT if other in _LIGHT else 1.0
+                yield Term(other, (other,), _WORD.fullmatch(other) is not None, weight)
         for run in CJK_RUN.findall(piece):
             for words in _CJK_FILLER.split(run) if len(chunk) > _LONGEST_CJK_WORD else [run]:
                 yield from _cjk_terms(words)

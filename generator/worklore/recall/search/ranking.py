@@ -1,136 +1,84 @@
-"""Scores rows against a query: BM25 for words, a plain scan for everything inside or between them.
-
-It works on any database with the tables `words` and `folded`: the cache, or one of passages.
-"""
+"""Orders items: exact matches first, then by their words, best passage and meaning together."""
 
 import json
 import math
 import sqlite3
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from bisect import bisect
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
-from worklore.model.folding import CJK_RUN
-from worklore.recall.index.words import spaced
-from worklore.recall.search.query import Query, Term
+from worklore.recall.index.passage_rows import PER_ITEM
+from worklore.recall.search.scoring import Scores
+from worklore.recall.search.wordings import Wording
 
-# By row: how strongly it holds a term, before the term's rarity counts.
-Matches = dict[int, float]
-
-_BM25 = (
-    "SELECT rowid, bm25(words, 3, 2, 1), bm25(words, 1, 1, 0) < 0 FROM words WHERE words MATCH ?"
-)
-# BM25 levels off, so that without this a long page that repeats a word ties with one about it.
-_IN_TITLE_OR_LEAD = 1.0
-_INSIDE_A_WORD = 0.3
-# In a longer query, a word found only inside another is more likely chance than meaning.
-_FEW_TERMS = 3
-_SHORTEST_FRAGMENT = 4
-
-
-class Score(NamedTuple):
-    """`coverage` is the share of the query that a row accounts for, with rare words worth more."""
-
-    relevance: float
-    coverage: float
+# A tier adds more than any score, so that scores order only the items within one.
+_TIER = 1000.0
+# Against closeness in meaning, whose unit is the spread among unrelated texts.
+WORDS_WEIGHT = 2.0
+# An item's own score also counts its title and summary, so it runs higher than a passage's.
+_WHOLE_ITEM_WEIGHT = 0.6
+# The more passages an item has, the likelier that one matches by chance. So later ones count less.
+_PLACE_DECAY = 0.1
+# Captured records and commits were not written to explain anything.
+_UNWRITTEN_WEIGHT = 0.7
+# How close in meaning an item must be if it has none of the words. One word says less to the model.
+_CLOSE, _CLOSE_TO_A_WORD = 1.0, 2.0
+_ITEMS_REREAD = 100
+_LEAST_POOL = 300
+# Of any five hits in a row, at most two are of one task, while others match as well.
+_WINDOW, _PER_TASK = 5, 2
 
 
-class Scorer:
-    """Holds how rare each term of a query is in the workspace."""
+class Ranked(NamedTuple):
+    """An item in its place. `passage` is the key of its best one, where that was worked out."""
 
-    def __init__(self, db: sqlite3.Connection, query: Query, *, fragments: bool) -> None:
-        self._fragments = fragments and len(query.terms) <= _FEW_TERMS
-        self._terms = query.terms
-        # The workspace's rows that hold a term as typed, for the terms that were scanned for.
-        self.literal: dict[str, set[int]] = {}
-        self.matches = self.match(db)
-        total = _row_count(db)
-        self._rarity = {
-            term: math.log(1 + (total - len(found) + 0.5) / (len(found) + 0.5))
-            for term, found in self.matches.items()
-        }
-        # A character is worth half of its commonest pair, which is the likeliest to be a word.
-        self._worth: dict[str, float] = {}
-        for term, rarity in self._rarity.items():
-            for slot in term.slots:
-                share = term.weight * math.sqrt(rarity) / len(term.slots)
-                self._worth[slot] = min(share, self._worth.get(slot, share))
-
-    def match(self, db: sqlite3.Connection) -> dict[Term, Matches]:
-        total = _row_count(db)
-        return {term: self._match(db, term, total) for term in self._terms}
-
-    def scores(self, matches: dict[Term, Matches]) -> dict[int, Score]:
-        strength: dict[int, float] = defaultdict(float)
-        covered: dict[int, frozenset[str]] = {}
-        for term, found in matches.items():
-            weight, slots = term.weight * self._rarity[term], frozenset(term.slots)
-            for key, value in found.items():
-                strength[key] += weight * value
-            for key in found if slots else ():
-                covered[key] = covered[key] | slots if key in covered else slots
-        shares = {slots: self.coverage(slots) for slots in set(covered.values())}
-        return {key: Score(strength[key], shares[slots]) for key, slots in covered.items()}
-
-    def coverage(self, slots: Iterable[str]) -> float:
-        return math.fsum(self._worth[slot] for slot in slots) / math.fsum(self._worth.values())
-
-    def _match(self, db: sqlite3.Connection, term: Term, total: int) -> Matches:
-        worded = _as_words(db, term.text, total)
-        if CJK_RUN.fullmatch(term.text) and term.inflects:
-            return worded
-        is_word = term.inflects or term.text.isdecimal()
-        is_fragment = self._fragments or (not worded and len(term.text) >= _SHORTEST_FRAGMENT)
-        if is_word and not is_fragment:
-            return worded
-        keys = holding(db, [term.text])
-        self.literal.setdefault(term.text, keys)
-        literal = {key: worded.get(key, _INSIDE_A_WORD) for key in keys}
-        return literal | worded if is_word else literal
+    key: int
+    id: str
+    task_id: str | None
+    time: float
+    tier: int
+    score: float
+    passage: int | None = None
 
 
-def holding(
-    db: sqlite3.Connection, texts: Collection[str], among: Collection[int] | None = None
-) -> set[int]:
-    """The rows that hold each of `texts` anywhere, as Ctrl-F would find it."""
-    conditions = ["instr(text, ?)"] * len(texts)
-    values: list[str | bytes] = [text.encode() for text in sorted(texts, key=len, reverse=True)]
-    if among is not None:
-        conditions.append("key IN (SELECT value FROM json_each(?))")
-        values.append(json.dumps(list(among)))
-    rows = db.execute(f"SELECT key FROM folded WHERE {' AND '.join(conditions)}", values)
-    return {row[0] for row in rows}
+def rank(
+    db: sqlite3.Connection,
+    wordings: Sequence[Wording],
+    condition: tuple[str, Sequence[Any]],
+    count: int,
+    *,
+    by_keywords: bool = True,
+) -> list[Ranked]:
+    """The items that pass the SQL `condition`, best first: at least `count`, or all if it is 0.
+
+    With `by_keywords`, those that hold a short query as typed, then all its terms, come first.
+    """
+    tiers = _tiers(db, wordings, by_keywords=by_keywords and len(wordings) == 1)
+    unwritten = _keys(db, "items WHERE kind = 'commit'") | _keys(db, "tags WHERE name = 'captured'")
+    first = [_first_scores(wording, unwritten) for wording in wordings]
+    scores = dict.fromkeys(tiers, 0.0) | fuse(first)
+    successors = read_successors(db)
+    pool = _pool(db, scores, tiers, condition, count and max(_LEAST_POOL, count * 2), successors)
+    if not all(wording.scorer.query.is_lookup for wording in wordings):
+        pool[:_ITEMS_REREAD] = _reread(pool[:_ITEMS_REREAD], wordings, first, unwritten)
+    spread = _spread(sorted(pool, key=_place))
+    return [spread[place] for place in below_successors([row.id for row in spread], successors)]
 
 
-def _as_words(db: sqlite3.Connection, text: str, total: int) -> Matches:
-    words = " ".join(text) if CJK_RUN.fullmatch(text) else spaced(text)
-    phrase = '"{}"'.format(words.replace('"', " ").replace("\0", " "))
-    rows = db.execute(_BM25, (phrase,)).fetchall()
-    # FTS5 counts a word in half the rows as worthless, which in a small workspace is most words.
-    # So its measure of rarity is divided out here, and Scorer applies one that stays positive.
-    rarity = math.log((total - len(rows) + 0.5) / (len(rows) + 0.5))
-    divisor = -rarity if rarity > 0 else -1e-6
-    return {key: score / divisor + in_lead * _IN_TITLE_OR_LEAD for key, score, in_lead in rows}
+def fuse(wordings: Sequence[Scores]) -> Scores:
+    """One score from several wordings.
 
-
-def _row_count(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM words_docsize").fetchone()[0])
-
-
-def below_successors(order: list[str], successors: dict[str, list[str]]) -> list[int]:
-    """The places in `order`, with each superseded id held back until its successors have come."""
-    last = {source_id: place for place, source_id in enumerate(order)}
-
-    def rank(place: int) -> tuple[int, int, int]:
-        newer: set[str] = set()
-        waiting = list(successors.get(order[place], ()))
-        while waiting:
-            if (each := waiting.pop()) not in newer:
-                newer.add(each)
-                waiting += successors.get(each, ())
-        return max([place, *(last.get(each, 0) for each in newer)]), len(newer), place
-
-    return sorted(range(len(order)), key=rank) if successors else list(range(len(order)))
+    A wording that matches strongly does not drown the others, and one good match, such as that of
+    a translation, beats several poor ones.
+    """
+    if len(wordings) == 1:
+        return wordings[0]
+    squares: Scores = {}
+    for scores in wordings:
+        best = max(scores.values(), default=0) or 1
+        for key, score in scores.items():
+            squares[key] = squares.get(key, 0) + score**2 / best
+    return {key: math.sqrt(total) for key, total in squares.items()}
 
 
 def read_successors(db: sqlite3.Connection) -> dict[str, list[str]]:
@@ -138,3 +86,174 @@ def read_successors(db: sqlite3.Connection) -> dict[str, list[str]]:
         "SELECT id, successors FROM relations CROSS JOIN items USING (key) WHERE successors > ''"
     )
     return {row[0]: json.loads(row[1]) for row in db.execute(query)}
+
+
+def below_successors(order: list[str], successors: dict[str, list[str]]) -> list[int]:
+    """The places in `order`, with each superseded id held back until its successors have come."""
+    last = {source_id: place for place, source_id in enumerate(order)}
+
+    def held_until(place: int) -> tuple[int, int, int]:
+        newer = _newer(order[place], successors)
+        return max([place, *(last.get(each, 0) for each in newer)]), len(newer), place
+
+    return sorted(range(len(order)), key=held_until) if successors else list(range(len(order)))
+
+
+def _newer(item_id: str, successors: dict[str, list[str]]) -> set[str]:
+    newer: set[str] = set()
+    waiting = list(successors.get(item_id, ()))
+    while waiting:
+        if (each := waiting.pop()) not in newer:
+            newer.add(each)
+            waiting += successors.get(each, ())
+    return newer
+
+
+def _tiers(
+    db: sqlite3.Connection, wordings: Sequence[Wording], *, by_keywords: bool
+) -> dict[int, int]:
+    """From the top: the item with that id, the query as typed, all terms, its identifiers."""
+    scorer = wordings[0].scorer
+    query, tiers = scorer.query, {}
+    for each, _ in wordings:
+        tiers |= dict.fromkeys(each.with_all(each.query.identifiers), 1)
+    # Any long page has all the words of a question somewhere, which says nothing about it.
+    is_keywords = by_keywords and not query.is_question
+    complete = scorer.complete
+    if is_keywords or query.is_lookup:
+        tiers |= dict.fromkeys(complete, 2)
+    if query.is_exact:
+        tiers |= dict.fromkeys(complete, 3)
+    else:
+        tiers |= dict.fromkeys(scorer.holding(query.text, complete), 3)
+    if len(query.chunks) == 1 and complete:
+        named = "items WHERE id = ?1 COLLATE NOCASE OR id = ?2"
+        tiers |= dict.fromkeys(_keys(db, named, query.text, query.typed), 4)
+    return tiers
+
+
+def _first_scores(wording: Wording, unwritten: Collection[int]) -> Scores:
+    """By each item as a whole, and by its closest passage in meaning."""
+    scorer, closeness = wording
+    weight = WORDS_WEIGHT * _WHOLE_ITEM_WEIGHT
+    scores = {
+        key: weight * score * (_UNWRITTEN_WEIGHT if key in unwritten else 1)
+        for key, score in scorer.relevance(scorer.matches).items()
+        # Part of a word or a name would only mislead.
+        if not scorer.query.is_lookup or key in scorer.complete
+    }
+    if closeness is None:
+        return scores
+    close = closeness.of_items()
+    enough = _CLOSE_TO_A_WORD if scorer.query.is_lookup else _CLOSE
+    # An item with no vector yet is taken to be as high by meaning as it is by words.
+    by_words, by_meaning = sorted(scores.values()), sorted(close.values(), reverse=True)
+    for key in scores.keys() - close.keys():
+        place = len(by_words) - bisect(by_words, scores[key])
+        close[key] = by_meaning[place] if place < len(by_meaning) else 0
+    return {
+        key: scores.get(key, 0) + max(value, 0) * (0.9 if key in unwritten else 1)
+        for key, value in close.items()
+        if key in scores or value > enough
+    }
+
+
+def _pool(
+    db: sqlite3.Connection,
+    scores: Scores,
+    tiers: dict[int, int],
+    condition: tuple[str, Sequence[Any]],
+    size: int,
+    successors: dict[str, list[str]],
+) -> list[Ranked]:
+    """The best `size` or so that pass `condition`, in order. Reading every match would be slow."""
+    routine = _keys(db, "tags WHERE name = 'routine'")
+
+    def read(column: str, wanted: Collection[int | str]) -> list[Ranked]:
+        rows = db.execute(
+            "SELECT key, id, task_id, time FROM items CROSS JOIN relations USING (key)"
+            f" WHERE {column} IN (SELECT value FROM json_each(?)) AND {condition[0]}",
+            [json.dumps([*wanted]), *condition[1]],
+        )
+        return [
+            Ranked(key, item_id, task_id, time or 0, tier(key), scores[key])
+            for key, item_id, task_id, time in rows
+            if key in scores
+        ]
+
+    def tier(key: int) -> int:
+        """A bot's commit, a merge and the like come last among their equals."""
+        return tiers.get(key, 0) * 2 - (key in routine)
+
+    heights = {key: round(tier(key) * _TIER + score, 6) for key, score in scores.items()}
+    ladder, reach = sorted(heights.values(), reverse=True), size or len(scores)
+    while True:
+        lowest = ladder[reach] if reach < len(ladder) else -math.inf
+        pool = read("key", [key for key, height in heights.items() if height >= lowest])
+        if len(pool) >= size or reach >= len(ladder):
+            break
+        reach *= 8
+    newer = {each for row in pool if row.id in successors for each in _newer(row.id, successors)}
+    return sorted({*pool, *read("id", newer)}, key=_place)
+
+
+def _reread(
+    best: list[Ranked], wordings: Sequence[Wording], first: list[Scores], unwritten: Collection[int]
+) -> list[Ranked]:
+    """Adds each item's best passage, which tells words that stand together from scattered ones."""
+    keys = {row.key for row in best}
+    totals, passages = [], []
+    for (scorer, closeness), scores in zip(wordings, first, strict=True):
+        found = scorer.relevance(scorer.in_passages(keys))
+        gains: Scores = {}
+        for passage, score in found.items():
+            key, place = divmod(passage, PER_ITEM)
+            gains[key] = max(gains.get(key, 0), WORDS_WEIGHT * score / (place + 1) ** _PLACE_DECAY)
+        totals.append(
+            {
+                key: scores[key]
+                + gains.get(key, 0) * (_UNWRITTEN_WEIGHT if key in unwritten else 1)
+                for key in keys & scores.keys()
+            }
+        )
+        passages.append(blend(found, closeness.of_passages(keys) if closeness else {}))
+    by_worth = sorted(fuse(passages).items(), key=lambda each: (round(each[1], 6), -each[0]))
+    best_passages, fused = {key // PER_ITEM: key for key, _ in by_worth}, fuse(totals)
+    return [
+        row._replace(
+            score=max(row.score, fused.get(row.key, 0)), passage=best_passages.get(row.key)
+        )
+        for row in best
+    ]
+
+
+def blend(words: Scores, meaning: Scores) -> Scores:
+    return {
+        key: WORDS_WEIGHT * words.get(key, 0) + max(meaning.get(key, 0), 0)
+        for key in words.keys() | meaning.keys()
+    }
+
+
+def _place(row: Ranked) -> tuple[Any, ...]:
+    return -row.tier, -round(row.score, 6), -row.time, row.id
+
+
+def _spread(rows: list[Ranked]) -> list[Ranked]:
+    """Keeps a task and its sessions from filling the list."""
+    shown: list[Ranked] = []
+    waiting = rows[:_ITEMS_REREAD]
+    while waiting:
+        recent = [row.task_id for row in shown[1 - _WINDOW :] if row.task_id]
+        fitting = (
+            place
+            for place, row in enumerate(waiting)
+            if row.tier == waiting[0].tier and recent.count(row.task_id or "") < _PER_TASK
+        )
+        shown.append(waiting.pop(next(fitting, 0)))
+    return shown + rows[_ITEMS_REREAD:]
+
+
+def _keys(db: sqlite3.Connection, rows: str, *values: str) -> set[int]:
+    # As one value, since making a row of each takes several times as long.
+    [keys] = db.execute(f"SELECT json_group_array(key) FROM {rows}", values).fetchone()
+    return set(json.loads(keys))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from worklore.model.folding import fold_in_place
 from worklore.model.text import Part, shorten
-from worklore.recall.search.query import Query
+from worklore.recall.search.query import SHORTEST_HASH, Query
 
 _WIDTH = 200
 _LEAD_IN = 40
@@ -18,6 +18,7 @@ def snippet(parts: Sequence[Part], query: Query) -> str:
     """Where only the title or id matched, this is the page's opening."""
     needles = {query.text, *query.chunks} & {query.text, *(term.text for term in query.terms)}
     needles |= {_ENDING.sub("", t.text) if t.inflects else t.text for t in query.terms if t.slots}
+    needles |= {term.text[:SHORTEST_HASH] for term in query.terms if term.is_hash}
     pattern = re.compile("|".join(map(re.escape, sorted(needles, key=lambda n: (-len(n), n)))))
 
     def matches(text: str) -> bool:

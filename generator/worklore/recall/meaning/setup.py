@@ -1,0 +1,81 @@
+"""Where a repository keeps its model and vectors, and whether a question can use them.
+
+Each search asks this, so keep its imports light.
+"""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from worklore.extras import how_to_install
+from worklore.model.ids import digest
+from worklore.repo.git_folders import common_folder
+from worklore.repo.root import Root
+
+DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
+# Raise this when the files that `conversion` writes change. The vectors stay good.
+_FORMAT = "1"
+_PACKAGES = ("numpy", "onnx", "onnxruntime", "tokenizers", "huggingface_hub")
+
+
+class Model(NamedTuple):
+    """A model that `worklore index` has converted, and that is ready to run."""
+
+    folder: Path
+    # The published weights, which stay where they are, and their size and time when converted.
+    weights: str
+    stamp: list[int]
+    # A hash of all that decides a vector, whatever the model is called or wherever it lies.
+    identity: str
+    token_table: str
+    longest: int
+    pools_first_token: bool
+    query_prompt: str
+    passage_prompt: str
+    # The mean and the standard deviation of its cosines between unrelated texts.
+    unrelated: tuple[float, float] = (0.0, 1.0)
+
+    @property
+    def graph(self) -> Path:
+        return self.folder / "graph.onnx"
+
+    @property
+    def vocabulary(self) -> Path:
+        return self.folder / "vocabulary.sqlite"
+
+    @property
+    def vectors(self) -> Path:
+        return self.folder.parent / f"vectors-{self.identity}.sqlite"
+
+    def save(self) -> None:
+        """The last step of a conversion, so that one that was killed is done again."""
+        (self.folder / "model.json").write_text(json.dumps(self[1:]), "utf-8")
+
+
+def model_folder(root: Root, name: str) -> Path:
+    """In git's own folder, which worktrees share and no checkout or `git clean` touches."""
+    git = common_folder(root.repository)
+    home = git / "worklore" if git else root.cache
+    return home / "meaning" / f"model-{digest(_FORMAT, name)}"
+
+
+def ready_model(root: Root, name: str) -> Model | None:
+    """None if it was never converted, or its weights have since changed or gone."""
+    folder = model_folder(root, name)
+    try:
+        model = Model(folder, *json.loads((folder / "model.json").read_bytes()))
+        is_whole = model.graph.is_file() and model.vocabulary.is_file()
+        return model if is_whole and model.stamp == stamp(Path(model.weights)) else None
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def stamp(file: Path) -> list[int]:
+    status = file.stat()
+    return [status.st_size, status.st_mtime_ns]
+
+
+def missing_extra() -> str | None:
+    """What to do, if the extra is not installed."""
+    return None if all(map(find_spec, _PACKAGES)) else how_to_install("semantic")
