@@ -24,6 +24,10 @@ class StoredPassage(NamedTuple):
     parts: list[Part]
     excerpts: Passage
 
+    def as_parts(self) -> list[Part]:
+        """Just its own text."""
+        return [self.parts[each.number]._replace(text=each.text) for each in self.excerpts]
+
 
 def insert_passages(db: sqlite3.Connection, key: int, title: str, parts: Sequence[Part]) -> None:
     rows, words = [], []

@@ -102,9 +102,8 @@ def _has_all_terms(scorer: Scorer, key: int) -> bool:
 def _snippet(db: sqlite3.Connection, found: Ranked, query: Query) -> str:
     """From the best passage, unless the match is an exact one, which may lie anywhere."""
     if found.passage is not None and found.tier <= 0:
-        [(_, _, parts, excerpts)] = read_passages(db, [found.passage])
-        said = [parts[each.number]._replace(text=each.text) for each in excerpts]
-        if text := snippet(said, query):
+        [stored] = read_passages(db, [found.passage])
+        if text := snippet(stored.as_parts(), query):
             return text
-    [stored] = db.execute("SELECT parts FROM details WHERE key = ?", (found.key,)).fetchone()
-    return snippet([Part(*part) for part in json.loads(stored)], query)
+    [parts] = db.execute("SELECT parts FROM details WHERE key = ?", (found.key,)).fetchone()
+    return snippet([Part(*part) for part in json.loads(parts)], query)

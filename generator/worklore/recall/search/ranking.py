@@ -21,6 +21,10 @@ _WHOLE_ITEM_WEIGHT = 0.6
 _PLACE_DECAY = 0.1
 # Captured records and commits were not written to explain anything.
 _UNWRITTEN_WEIGHT = 0.7
+_UNWRITTEN = (
+    "SELECT key FROM items WHERE kind = 'commit'"
+    " UNION ALL SELECT key FROM tags WHERE name = 'captured'"
+)
 # How close in meaning an item must be if it has none of the words. One word says less to the model.
 _CLOSE, _CLOSE_TO_A_WORD = 1.0, 2.0
 _ITEMS_REREAD = 100
@@ -54,7 +58,7 @@ def rank(
     With `by_keywords`, those that hold a short query as typed, then all its terms, come first.
     """
     tiers = _tiers(db, wordings, by_keywords=by_keywords and len(wordings) == 1)
-    unwritten = _keys(db, "items WHERE kind = 'commit'") | _keys(db, "tags WHERE name = 'captured'")
+    unwritten = select_keys(db, _UNWRITTEN)
     first = [_first_scores(wording, unwritten) for wording in wordings]
     scores = dict.fromkeys(tiers, 0.0) | fuse(first)
     successors = read_successors(db)
@@ -127,8 +131,8 @@ def _tiers(
     else:
         tiers |= dict.fromkeys(scorer.holding(query.text, complete), 3)
     if len(query.chunks) == 1 and complete:
-        named = "items WHERE id = ?1 COLLATE NOCASE OR id = ?2"
-        tiers |= dict.fromkeys(_keys(db, named, query.text, query.typed), 4)
+        named = "SELECT key FROM items WHERE id = ?1 COLLATE NOCASE OR id = ?2"
+        tiers |= dict.fromkeys(select_keys(db, named, query.text, query.typed), 4)
     return tiers
 
 
@@ -167,7 +171,7 @@ def _pool(
     successors: dict[str, list[str]],
 ) -> list[Ranked]:
     """The best `size` or so that pass `condition`, in order. Reading every match would be slow."""
-    routine = _keys(db, "tags WHERE name = 'routine'")
+    routine = select_keys(db, "SELECT key FROM tags WHERE name = 'routine'")
 
     def read(column: str, wanted: Collection[int | str]) -> list[Ranked]:
         rows = db.execute(
@@ -251,9 +255,3 @@ def _spread(rows: list[Ranked]) -> list[Ranked]:
         )
         shown.append(waiting.pop(next(fitting, 0)))
     return shown + rows[_ITEMS_REREAD:]
-
-
-def _keys(db: sqlite3.Connection, rows: str, *values: str) -> set[int]:
-    # As one value, since making a row of each takes several times as long.
-    [keys] = db.execute(f"SELECT json_group_array(key) FROM {rows}", values).fetchone()
-    return set(json.loads(keys))

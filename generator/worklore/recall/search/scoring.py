@@ -1,4 +1,4 @@
-"""Scores items and passages by a query's words: BM25, and a plain scan for what lies inside words."""
+"""Scores items and passages by a query's words: BM25, and a scan for what lies inside words."""
 
 import json
 import math
@@ -99,7 +99,7 @@ class Scorer:
             db.execute(PASSAGE_WORDS_TABLE)
             insert = "INSERT INTO passage_words (rowid, text) VALUES (?, ?)"
             db.executemany(insert, enumerate(map(spaced, texts)))
-            worded = {t: dict(db.execute(_IN_PASSAGES, (_phrase(t),))) for t in self.matches}
+            worded = {t: dict(db.execute(_IN_PASSAGES, (fts_phrase(t),))) for t in self.matches}
         return {
             term: _with_literal(term, found, (n for n, t in enumerate(folded) if term.text in t))
             if term.text in self._literal
@@ -135,7 +135,7 @@ class Scorer:
         return math.fsum(self._worth[slot] for slot in slots) / math.fsum(self._worth.values())
 
     def _in_items(self, term: Term) -> Scores:
-        rows = self._db.execute(_IN_ITEMS, (_phrase(term),)).fetchall()
+        rows = self._db.execute(_IN_ITEMS, (fts_phrase(term),)).fetchall()
         # FTS5 counts a word in half the rows as worthless, which in a small workspace is most
         # words. So its measure of rarity is divided out here, for one that stays positive.
         theirs = math.log((self.total - len(rows) + 0.5) / (len(rows) + 0.5))
@@ -150,7 +150,9 @@ class Scorer:
         return _with_literal(term, worded, self._literal[term.text])
 
     def _passages(self, term: Term, among: str) -> Scores:
-        return dict(map(tuple, self._db.execute(_IN_PASSAGES + _OF_ITEMS, (_phrase(term), among))))
+        return dict(
+            map(tuple, self._db.execute(_IN_PASSAGES + _OF_ITEMS, (fts_phrase(term), among)))
+        )
 
 
 def rarity(holders: int, total: int) -> float:
@@ -167,10 +169,16 @@ def _with_literal(term: Term, worded: Scores, holders: Iterable[int]) -> Scores:
     return literal | worded if term.is_word else literal
 
 
-def _phrase(term: Term) -> str:
+def fts_phrase(term: Term) -> str:
     """The term in FTS5's syntax. A hash may have been recorded at any shorter length."""
     if term.is_hash:
         ends = range(SHORTEST_HASH, len(term.text))
         return " OR ".join([*(f'"{term.text[:end]}"' for end in ends), f'"{term.text}"*'])
     words = " ".join(term.text) if CJK_RUN.fullmatch(term.text) else spaced(term.text)
     return '"{}"'.format(words.replace('"', " ").replace("\0", " "))
+
+
+def select_keys(db: sqlite3.Connection, query: str, *values: str) -> set[int]:
+    """The column `key` of a query, read as one value: a row for each takes far longer."""
+    [keys] = db.execute(f"SELECT json_group_array(key) FROM ({query})", values).fetchone()
+    return set(json.loads(keys))

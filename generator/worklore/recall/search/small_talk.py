@@ -7,7 +7,7 @@ _WORDS = """
     fix for from go going good got great hello help here hey hi hmm i if is it it's just keep
     let's lets lgtm lint linter look looks lot me more morning much my need next nice no nope now
     of oh ok okay on once one open pass passing perfect please pls pr proceed push redo rerun rest
-    resume retry revert review right run same see so sounds start status step still stop suite
+    resume  revert review right run same see so sounds start status step still stop suite
     sure test tests thank thanks that that's the them then these this those thx to try undo unit
     up us very wait want we well what what's with work works would yeah yep yes you your
 """
@@ -17,7 +17,7 @@ _CHINESE = """
     现在 这个 那个 这样 问题 看看 同意 确认 好 行 对 是 嗯 不 请 跑 再 试 改 做 下 把 并
     就 先 都 你 我 的 了 吧 啊 吗 呢 哦 啦
 """
-_ROUTINE = frozenset(_WORDS.split())
+ROUTINE_WORDS = frozenset([*_WORDS.split(), *_CHINESE.split()])
 _LONGEST = 200
 
 
@@ -31,4 +31,4 @@ def is_small_talk(prompt: str) -> bool:
     for word in _CHINESE.split():
         text = text.replace(word, " ")
     letters = "".join(each if each.isalpha() or each == "'" else " " for each in text)
-    return _ROUTINE.issuperset(letters.split())
+    return ROUTINE_WORDS.issuperset(letters.split())
