@@ -1,101 +1,108 @@
-"""Recall@5 for questions, beside plain BM25: `python tests/benchmarks/recall_questions.py`."""
+"""How many questions have their answer in the top five.
+
+    python tests/benchmarks/recall_questions.py QUESTIONS.tsv WORKSPACES [--index]
+
+The file has a header, and the columns `repo`, `question` and `answers`. `repo` names a folder in
+WORKSPACES. `answers` lists each id that answers, with spaces between, or none.
+"""
 
 import argparse
+import csv
 import re
 import sqlite3
 import sys
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-
 import worklore
-from benchmarks.recall_workspace import HAN, generate, rows
+from worklore.model.folding import CJK_RUN
+from worklore.recall.meaning.indexing import embed_workspace
+from worklore.repo.root import ROOT_NAMES
 from worklore.workspace.reader import read_workspace
-
-Engine = Callable[[str], list[str]]
 
 
 class Question(NamedTuple):
+    root: worklore.Root
     text: str
     answers: set[str]
-    held_out: bool
 
 
-def questions() -> list[Question]:
-    return [
-        Question(text, set(answers.split()) - {"-"}, number % 2 == 1)
-        for number, (text, answers) in enumerate(rows("recall_questions.txt"))
-    ]
+Engine = Callable[[Question], list[str]]
 
 
-def plain_bm25(root: worklore.Root, *, split_chinese: bool) -> Engine:
-    """FTS5's porter tokenizer and default BM25 over the same text, with the words OR-ed."""
+def read_questions(file: Path, workspaces: Path) -> list[Question]:
+    @cache
+    def root_of(name: str) -> worklore.Root:
+        for pattern in (name, f"{name}/*"):
+            for root_name in ROOT_NAMES:
+                for folder in workspaces.glob(f"{pattern}/{root_name}"):
+                    return worklore.find_root(folder)
+        sys.exit(f"There is no workspace in {workspaces / name}.")
 
-    def prepared(text: str) -> str:
-        return HAN.sub(lambda run: f" {' '.join(run[0])} ", text) if split_chinese else text
+    with file.open(encoding="utf-8-sig", newline="") as lines:
+        rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+        return [Question(root_of(r["repo"]), r["question"], {*r["answers"].split()}) for r in rows]
 
-    workspace, db = read_workspace(root), sqlite3.connect(":memory:")
+
+def plain_bm25(question: Question) -> list[str]:
+    """FTS5's porter tokenizer and default BM25, with Chinese by character and the words OR-ed."""
+    words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", _spaced(question.text)))
+    query = "SELECT id FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT 5"
+    return [row[0] for row in _plain_index(question.root).execute(query, (words,))]
+
+
+@cache
+def _plain_index(root: worklore.Root) -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE pages USING fts5 (id UNINDEXED, text, tokenize = porter)")
-    for item in (*workspace.sources.values(), *workspace.notes, *workspace.pages.values()):
-        text = "\n".join([item.title, *(p.text for p in item.parts if p.role != "title")])
-        db.execute("INSERT INTO pages VALUES (?, ?)", (item.id, prepared(text)))
-
-    def top(question: str) -> list[str]:
-        words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", prepared(question)))
-        query = "SELECT id FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT 5"
-        return [row[0] for row in db.execute(query, (words,))]
-
-    return top
+    for item in read_workspace(root).items:
+        text = "\n".join([item.title, *(part.text for part in item.parts if part.role != "title")])
+        db.execute("INSERT INTO pages VALUES (?, ?)", (item.id, _spaced(text)))
+    return db
 
 
-def engines(root: worklore.Root) -> dict[str, Engine]:
-    return {
-        "worklore search": lambda text: [hit["id"] for hit in worklore.search(root, text, limit=5)],
-        "porter BM25": plain_bm25(root, split_chinese=False),
-        "porter BM25, Chinese by character": plain_bm25(root, split_chinese=True),
-        "worklore evidence": lambda text: [
-            passage["source_id"] for passage in worklore.find_evidence(root, text, limit=5)
-        ],
-    }
+def _spaced(text: str) -> str:
+    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
 
 
-def answered(engine: Engine, asked: list[Question]) -> set[str]:
-    """The questions that have a right source in the top five."""
-    return {each.text for each in asked if each.answers.intersection(engine(each.text))}
+def search(mode: str) -> Engine:
+    return lambda q: [hit["id"] for hit in worklore.search(q.root, q.text, limit=5, mode=mode)]
 
 
-def report(root: worklore.Root) -> str:
-    asked = [question for question in questions() if question.answers]
-    groups = {
-        "All": asked,
-        "English": [each for each in asked if not HAN.search(each.text)],
-        "Chinese": [each for each in asked if HAN.search(each.text)],
-        "Held out": [each for each in asked if each.held_out],
-    }
-    names = " | ".join(f"{name} ({len(group)})" for name, group in groups.items())
-    lines = [f"| Recall@5 | {names} |", "|---" * (len(groups) + 1) + "|"]
-    for name, engine in engines(root).items():
-        right = answered(engine, asked)
-        shares = (
-            sum(each.text in right for each in group) / len(group) for group in groups.values()
-        )
-        lines.append(f"| {name} | {' | '.join(f'{share:.2f}' for share in shares)} |")
-    unanswerable = [question for question in questions() if not question.answers]
-    silent = sum(not worklore.find_evidence(root, each.text) for each in unanswerable)
-    lines += ["", f"Evidence is empty for {silent} of {len(unanswerable)} unanswerable questions."]
-    return "\n".join(lines)
+def evidence(mode: str) -> Engine:
+    return lambda q: [e["source_id"] for e in worklore.find_evidence(q.root, q.text, mode=mode)]
+
+
+def answered(engine: Engine, questions: Iterable[Question]) -> int:
+    return sum(not each.answers.isdisjoint(engine(each)) for each in questions)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--distractors", type=int, default=500)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("questions", type=Path)
+    parser.add_argument("workspaces", type=Path)
+    parser.add_argument("--index", action="store_true", help="Embed, and measure with vectors too.")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        print(report(worklore.find_root(generate(Path(folder), args.distractors, args.seed))))
+    questions = read_questions(args.questions, args.workspaces.resolve())
+    engines = {
+        "Plain BM25": plain_bm25,
+        "`search`, words only": search("words"),
+        "`evidence`, words only": evidence("words"),
+    }
+    if args.index:
+        for root in {each.root for each in questions}:
+            embed_workspace(root)
+        engines["`search`, with vectors"] = search("auto")
+        engines["`evidence`, with vectors"] = evidence("auto")
+    known = [each for each in questions if each.answers]
+    unknown = [each for each in questions if not each.answers]
+    print(f"| | Answered, of {len(known)} | Not silent, of {len(unknown)} with no answer |")
+    print("|---|---|---|")
+    for name, engine in engines.items():
+        spoke = sum(bool(engine(each)) for each in unknown) if "evidence" in name else ""
+        print(f"| {name} | {answered(engine, known)} | {spoke} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from worklore.recall.index.passage_rows import PER_ITEM
-from worklore.recall.search.scoring import Scores
+from worklore.recall.search.scoring import Scores, select_keys
 from worklore.recall.search.wordings import Wording
 
 # A tier adds more than any score, so that scores order only the items within one.
