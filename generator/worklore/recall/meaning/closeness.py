@@ -53,7 +53,7 @@ class Closeness:
 
     def _scaled(self, cosine: Floats) -> Floats:
         mean, deviation = self._encoder.model.unrelated
-        return np.round((cosine - mean) / deviation, 4)
+        return np.asarray((cosine - mean) / deviation, np.float32)
 
 
 def measure_closeness(db: sqlite3.Connection, model: Model, texts: list[str]) -> list[Closeness]:

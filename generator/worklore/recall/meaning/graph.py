@@ -78,7 +78,9 @@ class _Graph:
         """`table`, with each of `axes` as long as the text is."""
         length = self.apply("Shape", _INPUT, start=1, end=2)
         ends = self.apply("Concat", *[length] * len(axes), axis=0)
-        return self.apply("Slice", table, np.zeros(len(axes), np.int64), ends, np.int64(axes))
+        return self.apply(
+            "Slice", table, np.zeros(len(axes), np.int64), ends, np.array(axes, np.int64)
+        )
 
     def serialized(self, result: str) -> bytes:
         given, returned = (
@@ -137,7 +139,7 @@ def _modern_bert(graph: _Graph, config: Config, weights: Weights) -> str:
         return [graph.constant(each) for each in (np.zeros(1, np.int64), *tables)]
 
     is_near = abs(positions[:, None] - positions) <= config["local_attention"] // 2
-    window = graph.cut_to_text(np.float32(np.where(is_near, 0, -1e9))[None, None], 2, 3)
+    window = graph.cut_to_text(np.where(is_near, 0, -1e9).astype(np.float32)[None, None], 2, 3)
     far, near = rotation(config["global_rope_theta"]), rotation(config["local_rope_theta"])
     state = normalize(_INPUT, "embeddings.norm")
     for number in range(config["num_hidden_layers"]):

@@ -72,7 +72,7 @@ def _backlog(db: sqlite3.Connection, done: set[int]) -> tuple[int, list[tuple[in
         f" JOIN items ON items.key = passage.key / {PER_ITEM}"
         f" ORDER BY kind = 'commit', passage.key % {PER_ITEM}, coalesce(date, 'now') DESC, id"
     )
-    keys = {}
+    keys: dict[int, int] = {}
     for key, digest in rows:
         keys.setdefault(digest, key)
     waiting = {digest: key for digest, key in keys.items() if digest not in done}

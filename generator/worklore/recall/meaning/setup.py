@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from worklore.extras import how_to_install
 from worklore.model.ids import digest
-from worklore.repo.git_folders import common_folder
+from worklore.repo.checkouts import shared_folder
 from worklore.repo.root import Root
 
 DEFAULT_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
@@ -55,8 +55,8 @@ class Model(NamedTuple):
 
 def model_folder(root: Root, name: str) -> Path:
     """In git's own folder, which worktrees share and no checkout or `git clean` touches."""
-    git = common_folder(root.repository)
-    home = git / "worklore" if git else root.cache
+    git = shared_folder(root.repository)
+    home = git / "worklore" if git.is_dir() else root.cache
     return home / "meaning" / f"model-{digest(_FORMAT, name)}"
 
 

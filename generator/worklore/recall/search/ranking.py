@@ -118,7 +118,8 @@ def _tiers(
 ) -> dict[int, int]:
     """From the top: the item with that id, the query as typed, all terms, its identifiers."""
     scorer = wordings[0].scorer
-    query, tiers = scorer.query, {}
+    query = scorer.query
+    tiers: dict[int, int] = {}
     for each, _ in wordings:
         tiers |= dict.fromkeys(each.with_all(each.query.identifiers), 1)
     # Any long page has all the words of a question somewhere, which says nothing about it.

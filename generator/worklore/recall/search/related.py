@@ -88,7 +88,7 @@ def find_related(
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
         named = [paths] if isinstance(paths, str) else paths[:_MOST_PATHS]
         files = [_about_file(db, name) for path in named for name in path_spellings(root, path)]
-        # Each file's first, then each one's second, so that one busy file does not take every place.
+        # The files take turns, so that a busy one does not fill every place.
         by_file = sorted(filter(None, chain(*zip_longest(*files))), key=lambda lead: lead.urgency)
         by_text = _about_prompt(db, query) if query else []
         leads = _distinct(filter(None, chain(*zip_longest(by_text, by_file))))[:limit]

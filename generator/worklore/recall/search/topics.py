@@ -6,7 +6,7 @@ Unlike a search, nobody asked: most prompts should find nothing, and a hook has 
 import math
 import re
 import sqlite3
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -67,7 +67,7 @@ def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list
     terms.sort(key=lambda term: query.text.find(term.text))
     found = dict(_look_up(db, terms[:_MOST_TERMS]))
     whole = _slot_total({term: each.worth for term, each in found.items()})
-    rough: Counter[int] = Counter()
+    rough: dict[int, float] = defaultdict(float)
     for each in found.values():
         for passage in each.passages:
             rough[passage] += each.worth * _strength(each, passage, rules)
