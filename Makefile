@@ -32,7 +32,7 @@ $(VENV)/.site: pyproject.toml constraints.txt hatch_build.py
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.site
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[mcp,claude,convert]" --group dev
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[mcp,claude,convert,semantic]" --group dev
 	touch $@
 
 $(VENV)/.bench: $(VENV)/.site

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from worklore.recall.reading import show_source as show_source
     from worklore.recall.search.evidence import find_evidence as find_evidence
     from worklore.recall.search.hits import search as search
+    from worklore.recall.search.related import find_related as find_related
     from worklore.recall.sessions import list_sessions as list_sessions
     from worklore.recall.why.answer import explain_code as explain_code
     from worklore.recording.session import Recorded as Recorded
@@ -31,6 +32,7 @@ _HOMES = {
     "digest": "recall.digest",
     "explain_code": "recall.why.answer",
     "find_evidence": "recall.search.evidence",
+    "find_related": "recall.search.related",
     "find_root": "repo.root",
     "get_context": "recall.briefing.context",
     "list_sessions": "recall.sessions",

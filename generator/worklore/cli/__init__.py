@@ -15,6 +15,8 @@ COMMANDS = {
     "show": "show",
     "search": "search",
     "evidence": "evidence",
+    "related": "related",
+    "index": "index",
     "why": "why",
     "digest": "digest",
     "context": "context",

@@ -43,6 +43,10 @@ class CaptureSettings(_Section):
     enabled: StrictBool = True
 
 
+class SearchSettings(_Section):
+    model: str | None = Field(default=None, pattern=r"^\S[^\x00]*$")
+
+
 class RecallSettings(_Section):
     hooks: StrictBool = True
 
@@ -68,5 +72,6 @@ class Settings(_Section):
     publish: PublishSettings = Field(default_factory=PublishSettings)
     history: HistorySettings = Field(default_factory=HistorySettings)
     capture: CaptureSettings = Field(default_factory=CaptureSettings)
+    search: SearchSettings = Field(default_factory=SearchSettings)
     recall: RecallSettings = Field(default_factory=RecallSettings)
     maintainer: MaintainerSettings = Field(default_factory=MaintainerSettings)

@@ -56,6 +56,7 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
         "fingerprint": settled and fingerprint(root, scan, linked),
         **history_rows.state(workspace),
         "include": workspace.settings.sources.include,
+        "model": workspace.settings.search.model,
         "errors": errors,
         "linked": linked,
     }
