@@ -48,7 +48,7 @@ def _support_problems(
         yield problem("undeclared-source", path, line, what, "Add it there.")
     if support.flaw == "quote-not-found":
         what = f'`{source_id}` does not say "{shorten(support.reference.quote or "", 80)}".'
-        remedy = f"Read {support.source.path}, then correct the quote and the claim."
+        remedy = f"Read {support.source.path or source_id}, then correct the quote and the claim."
         yield problem("quote-not-found", path, line, what, remedy)
     if successors := workspace.superseded_by.get(support.source.id):
         what = f"`{source_id}` was superseded by `{successors[-1].id}`."

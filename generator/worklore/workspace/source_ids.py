@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from worklore.diagnostics import Diagnostic, problem
+from worklore.model.git_sources import cited_path
 from worklore.model.ids import digest, normal
 from worklore.model.session import Session
 from worklore.model.sources import Item
@@ -18,9 +19,11 @@ from worklore.workspace.workspace import Workspace
 
 
 def source_id_problem(
-    workspace: Workspace, source_id: str, path: str, line: int
+    workspace: Workspace, source_id: str, path: str, line: int, *, in_record: bool = False
 ) -> Diagnostic | None:
     """None if `source_id` is the id of a real source."""
+    if source_id.startswith(("commit:", "file:")):
+        return _git_id_problem(workspace, source_id, path, line, in_record=in_record)
     if source := workspace.source(source_id):
         if normal(source_id) == source.id:
             return None
@@ -35,6 +38,24 @@ def source_id_problem(
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore source list`."
     return problem("unknown-source", path, line, f"No source has the id `{shown}`.", remedy)
+
+
+def _git_id_problem(
+    workspace: Workspace, source_id: str, path: str, line: int, *, in_record: bool
+) -> Diagnostic | None:
+    """A record cannot be corrected, so what git has lost since is no error in one."""
+    source = workspace.source(source_id)
+    if source is None:
+        once_there, what, remedy = workspace.cited.why_missing(source_id)
+        if in_record:
+            return problem("absent-source", path, line, what, remedy).as_note()
+        return problem(
+            "absent-source" if once_there else "unknown-source", path, line, what, remedy
+        )
+    if in_record or cited_path(source_id) in (None, source.path):
+        return None
+    what = f"`{source_id}` has been renamed."
+    return problem("renamed-file", path, line, what, f"Cite it as `{source.id}`.")
 
 
 def similar_id(workspace: Workspace, source_id: str) -> str | None:
