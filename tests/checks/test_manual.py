@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from worklore.diagnostics import SEVERITIES
-from worklore.model.masking import SECRET_KINDS
+from worklore.model.secrets.finding import SECRET_KINDS
 
 MANUAL = Path(__file__).parents[2] / "site_src" / "docs"
 

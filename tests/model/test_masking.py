@@ -5,13 +5,13 @@ import json
 import pytest
 
 from worklore.model.masking import (
-    SECRET_KINDS,
     Secret,
     find_secrets,
     mask,
     mask_secrets,
     mask_value,
 )
+from worklore.model.secrets.finding import SECRET_KINDS
 
 TAIL = "a1B2" * 12
 PEM = f"-----BEGIN RSA {'PRIVATE'} KEY-----\n{TAIL}\n{TAIL}\nAb==\n-----END RSA PRIVATE KEY-----"
@@ -37,6 +37,11 @@ SECRETS = [
     ("jwt", "", f"eyJ{TAIL}.eyJ{TAIL}.{TAIL}", ""),
     ("bearer-token", "Authorization: Bearer ", TAIL, "."),
     ("url-password", "postgres://app:", "a1B2-pw", "@db.example.com/app"),
+    ("azure-key", "", f"abc8Q~{TAIL[:34]}", ""),
+    ("service-token", "", f"dop_v1_{TAIL}", ""),
+    ("webhook", "https://open.feishu.cn/open-apis/bot/v2/hook/", TAIL, ""),
+    ("password", "DB_PASSWORD=", "a1B2-pw", ""),
+    ("key", "api_key: ", TAIL, ""),
 ]
 each_secret = pytest.mark.parametrize(
     ("kind", "before", "secret", "after"), SECRETS, ids=[each[0] for each in SECRETS]

@@ -1,0 +1,191 @@
+"""Secrets that are known by what stands before them: a name, a URL, a header or a command."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from worklore.model.secrets.values import could_be_password, is_stand_in, looks_generated
+
+
+class Context(NamedTuple):
+    """One way to write a secret. `pattern` is tried where a lower-case cue starts.
+
+    Its group `hide` is the secret, if `confirms` agrees.
+    """
+
+    kind: str
+    cues: tuple[str, ...]
+    pattern: str
+    confirms: Callable[[re.Match[str]], bool] = lambda match: not is_stand_in(match["hide"])
+
+
+# Between the lines of a key: line ends, real or escaped, and the margin of a diff, a numbered
+# listing, a comment, a quotation, a string or grep's output.
+_MARGIN = (
+    r"(?:(?:\n|\\{1,2}[nr])(?:[^\s\\]{1,200}[:-]\d+[:-]|[\w./-]{1,200}:(?! )|L\d+)?|[^A-Za-z\n])"
+)
+_KEY_HEADER = r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\\"]{1,200}+"
+_KEY_LINE = rf"{_MARGIN}{{0,120}}?(?:[A-Za-z0-9+/=]{{16,}}+|{_KEY_HEADER})"
+_KEY_END = rf"(?:{_MARGIN}{{1,120}}?[A-Za-z][A-Za-z0-9+/=]*+){{0,2}}?{_MARGIN}{{0,120}}?-----END"
+_QUOTE = r"(?:\\{0,3}+[\"'`“”‘’]|\*\*)"
+# JSON writes a line end as `\n`, and Markdown an underscore as `\_`.
+_PLAIN = r"(?:[!#-&(-\[\]-_a-~]|\\{1,2}[_*$#!])"
+# The next setting, a closing tag, or the punctuation that ends a sentence or a call.
+_VALUE_END = r"[;,&](?:\s|[\w ]{1,30}=|$)|</|[)\]}.,;|]{1,8}+(?:[^!-~]|[\"'`\\]|$)"
+_BARE = rf"(?:(?!{_VALUE_END}){_PLAIN}){{1,4000}}+"
+_QUOTED = rf"(?<=[\"'`“‘])(?:{_PLAIN}| (?=[!-~])){{1,200}}+(?=\\{{0,3}}[\"'`”’])"
+_VALUE = rf"{_QUOTE}{{0,2}}+(?P<hide>{_QUOTED}|{_BARE})"
+_ASSIGNS = (
+    rf"{_QUOTE}{{0,2}}+\]?(?P<sign>"
+    r"(?:: ?str(?:ing)? )?[ \t]{0,40}+(?:=>|:=|[=:：＝](?![=:]))[ \t]{0,40}+(?:\*\* ?)?"
+    r"| value=|>|(?:\n|\\n)[ \t]{1,40}+value: | ?\| ++|, ?(?=\\?[\"'])"
+    r"| ?[是为] ?[:：]? ?| is:? |[ \t]{1,40}+"
+    r")"
+)
+_SUFFIX = r"(?P<suffix>(?:\\{0,2}[_-][A-Za-z0-9]{1,12}+){0,2}?\d?)"
+_NAME_BACKWARDS = re.compile(r" ?(?:(?!n\\)[A-Za-z0-9_.\\-])*+")
+_PUBLIC = re.compile(
+    r"(?i)pub|cache|idempoten|primary|foreign|partition|sort|object|storage.?key$|dedup|lock"
+    r"|row|page|next|continuation|cursor|csrf|site|finger|gpg"
+)
+_ABOUT_IT = re.compile(r"(?i)[_-](?:ids?|ur[li]|file|path|dir|name|hash|sha\d*|ref|type|digest)$")
+_SECRET_KEY = re.compile(
+    r"(?i)api|access|secret|priv|account|auth|app|client|master|sign|crypt|licen[cs]e|admin|servi"
+    r"|subscription|shared|sdk|session|ak$|aes|hmac|jwt|webhook|deploy|write|consumer"
+)
+
+
+def _name_before(match: re.Match[str]) -> str:
+    start = match.start()
+    name = _NAME_BACKWARDS.match(match.string[max(0, start - 60) : start][::-1])
+    return name[0][::-1] if name else ""
+
+
+def _is_assigned_key(match: re.Match[str]) -> bool:
+    word, value = match["word"], match["hide"]
+    if not looks_generated(value) or _ABOUT_IT.search(match["suffix"]):
+        return False
+    name = _name_before(match)
+    if _PUBLIC.search(name) and not word.lower().startswith("secret"):
+        return False
+    # A key of its own is most often that of a map.
+    if word.lower() == "key" and not (word.isupper() or _SECRET_KEY.search(name)):
+        return match.string[match.start() - 1] in "?&"
+    # In a sentence, a hash may follow the word by chance.
+    is_prose = match["sign"].isspace() and not name.endswith(("_", "-"))
+    return not is_prose or (len(value) >= 20 and not re.fullmatch(r"[0-9a-f-]+", value))
+
+
+def _is_assigned_password(match: re.Match[str]) -> bool:
+    word, sign, value, name = match["word"], match["sign"], match["hide"], _name_before(match)
+    if match["suffix"][1:] or "|" in sign:
+        return looks_generated(value) and not _ABOUT_IT.search(match["suffix"])
+    # `pass` is also a verb, and the verdict of a test.
+    if word.lower() == "pass" and not (name.endswith(("_", "-", ".")) and sign.strip()):
+        return sign.strip() in ("=", ":") and word.islower() and looks_generated(value)
+    is_quoted = match.string[match.start("hide") - 1] in "\"'“‘"
+    if sign.isspace() and not (name.endswith(("-", "_")) or is_quoted):
+        return looks_generated(value) and not re.fullmatch(r"[0-9a-f-]+", value)
+    if " " in value and not (word.isupper() or "phrase" in word.lower()):
+        return False  # A label or a message.
+    is_setting = sign == "=" and (word.isupper() or match.string[match.start() - 1] in ";?&")
+    is_setting = is_setting or (sign.strip() in ("=", ":") and word.isupper() and name != "")
+    return could_be_password(value, is_literal=is_setting or (is_quoted and "=" in sign))
+
+
+def _is_password(match: re.Match[str]) -> bool:
+    return could_be_password(match["hide"], is_literal=True)
+
+
+def _is_url_password(match: re.Match[str]) -> bool:
+    value = match["hide"]
+    if value == match["user"] or is_stand_in(value):
+        return False
+    # After a slash it is more likely a port and a path.
+    if "/" in value:
+        return looks_generated(value)
+    return not re.fullmatch(r"(?i)(?:my|db)?[_-]?(?:pass(?:w(?:or)?d)?|secret|token)", value)
+
+
+def _is_generated(match: re.Match[str]) -> bool:
+    return looks_generated(match["hide"])
+
+
+_IN_URL = r"[^\s\"<>`，。；、（）\\]"
+CONTEXTS = (
+    Context(
+        "private-key",
+        ("-----begin",),
+        r"(?P<hide>-----BEGIN[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        rf"(?:{_KEY_LINE})++(?:{_KEY_END}[A-Z0-9 ]{{1,40}}-----)?)",
+        lambda _: True,
+    ),
+    Context(
+        "aws-secret",
+        ("secret",),
+        r"(?i:secret\\?_?access\\?_?key)[\\\"'` =:：]{1,40}+(?P<hide>[A-Za-z0-9/+]{40})",
+        lambda _: True,
+    ),
+    Context(
+        "slack-webhook",
+        ("hook",),
+        r"hooks\.slack\.com/(?:services|workflows|triggers)/(?P<hide>[\w/]{30,})",
+    ),
+    Context(
+        "webhook",
+        ("hook",),
+        r"hook(?:s/\d{15,}+|b2|(?<=/hook))/(?P<hide>[A-Za-z0-9_@/-]{30,}+)",
+        _is_generated,
+    ),
+    Context(
+        "bearer-token",
+        ("bearer ", "basic ", "auth"),
+        r"(?i:bearer|basic|authorization[\\\"']{0,3}: ?[\\\"']{0,3}(?:(?:token|bot|apikey) )?) ?"
+        r"(?P<hide>(?:[A-Za-z0-9_.~+/=-]|\\_){15,4000}[A-Za-z0-9=])",
+        _is_generated,
+    ),
+    # The password reaches to the last `@`, since people do not encode theirs.
+    *(
+        Context(
+            "url-password",
+            ("://",),
+            rf"://(?P<user>(?:(?![/:]){_IN_URL}){{0,100}}+):(?!\d{{1,5}}[/?#,)])"
+            rf"(?P<hide>(?:{allowed}(?!://){_IN_URL}|\\{{1,2}}[_$!]){{4,200}})@(?=[\w\[$])",
+            _is_url_password,
+        )
+        for allowed in ("(?!/)", "")
+    ),
+    Context(
+        "url-password",
+        ("://",),
+        r"://(?P<hide>[A-Za-z0-9_-]{20,200}+)(?::x-oauth-basic|:)?@",
+        _is_generated,
+    ),
+    Context(
+        "password",
+        ("pass", "pwd", "secret", "密码", "口令"),
+        rf"(?P<word>(?i:pass(?:word|wd|phrase)?|pwd|secret)|密码|口令){_SUFFIX}{_ASSIGNS}{_VALUE}",
+        _is_assigned_password,
+    ),
+    Context(
+        "password",
+        ("identified by", "pass"),
+        rf"(?:(?i:identified by) (?=\\?['\"])|(?<=require)pass ){_VALUE}",
+        _is_password,
+    ),
+    Context(
+        "password",
+        ("curl", "mysql", "pass", "redis-cli", "docker login"),
+        r"(?:curl(?:[^\n]|(?<=\\)\n){0,400}? (?:-u ?|--user[ =])[\\\"']{0,3}[\w@.+-]{1,100}+:"
+        r"|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|(?<=ssh)pass -p ?|redis-cli [^\n]{0,200}?(?<= )-a "
+        rf"|docker login [^\n]{{0,200}}?(?<= )-p ){_VALUE}",
+        _is_password,
+    ),
+    Context(
+        "key",
+        ("key", "token", "auth", "credential", "sig", "密钥", "秘钥", "令牌"),
+        r"(?P<word>(?i:key|token|auth|credentials?|(?<=[?&-])sig(?:nature)?)|[密秘]钥|令牌)"
+        rf"{_SUFFIX}{_ASSIGNS}{_VALUE}",
+        _is_assigned_key,
+    ),
+)

@@ -1,0 +1,52 @@
+"""Tells a real secret from a name, a variable or a stand-in that is written in its place."""
+
+import re
+
+_VARIABLE = re.compile(
+    r"\$(?:[({].*|[A-Z_][A-Z0-9_]*(?:\W.*)?|[a-z_][A-Za-z_:.]*)|%(?:\(.*|[sv]|\w+%)|[#@]?\{.*|<.*|\[.*"
+)
+_OBVIOUS = re.compile(
+    r"(?i)\*{3}|\.{3}|…|x{4}|(?<![a-z0-9])(?:your|example|dummy|fake|placeholder|redacted|masked"
+    r"|change[_-]?(?:me|this|it)|replace|xxx)(?![a-z0-9])"
+)
+_USUAL_WORD = re.compile(
+    r"(?i)pass|pwd|secret|token|key|required|optional|string|true|false|null|none|empty|default"
+    r"|(?<![a-z])(?:dev|local|test|demo|sample|value|here|admin|root|postgres|minio|mysql)"
+)
+_CODE = re.compile(r"[A-Za-z_][\w]*(?:\??\.[A-Za-z_]+\d{0,2})+[!?]?|[\w.:]+[(\[<].*|[&*!]\w+")
+_PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|\w+://.*|[\w./-]+\.[a-z]{2,4}")
+# Where letters and digits, or upper and lower case, meet.
+_SEAM = re.compile(r"(?<=[A-Za-z])\d|(?<=\d)[A-Za-z]|(?<=[a-z])[A-Z](?![a-z]{2})")
+_SHORTEST_KEY = 12
+_SHORTEST_PASSWORD = 6
+
+
+def is_stand_in(value: str) -> bool:
+    """A variable, or something that says that it is only an example."""
+    return bool(_VARIABLE.fullmatch(value) or _OBVIOUS.search(value)) or len(set(value)) < 3
+
+
+def looks_generated(value: str) -> bool:
+    """Names such as `oauth2-client-v2` have few seams, and a random string has many."""
+    if len(value) < _SHORTEST_KEY or is_stand_in(value) or _is_code(value):
+        return False
+    seams = len(_SEAM.findall(value))
+    return seams >= 4 or (
+        (seams >= 2 and re.search(r"[A-Za-z0-9]{16}", value) is not None)
+        and (sum(map(str.isdigit, value)) >= 4)
+    )
+
+
+def could_be_password(value: str, *, is_literal: bool) -> bool:
+    """`is_literal` says that the syntax allows no name of a variable or a type there."""
+    if len(value) < _SHORTEST_PASSWORD or is_stand_in(value) or _is_code(value):
+        return False
+    if re.search(r"\d|[!@#$%^&*+].", value):
+        return is_literal or not re.fullmatch(r"[A-Za-z_]+(?:32|64|256)[A-Za-z_]*", value)
+    return is_literal and not _USUAL_WORD.search(value)
+
+
+def _is_code(value: str) -> bool:
+    is_shaped = _CODE.fullmatch(value) or _PATH.fullmatch(value)
+    # Random base64 can start with a slash, and some keys have dots.
+    return bool(is_shaped) and (len(_SEAM.findall(value)) < 6 or "://" in value)

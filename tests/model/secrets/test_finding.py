@@ -1,0 +1,103 @@
+"""Every secret here is made up, and joined at run time so that no scanner takes it for real."""
+
+import json
+
+import pytest
+
+from worklore.model.masking import find_secrets, mask, mask_secrets
+
+KEY = "Zq8Lm" + "4Tx7Rb2Wn9Yc5Vd1Kf6Hg3Js0Pa8Ue4Io7q"
+HEX = "9f3c" + "1a7e5b2d8c4f6a0e3b7d9c1f5a2e"
+WORD = "Tq7" + "lm2zx"
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        *(
+            ("mysql://root:{}@db.example.org:3306/x", f"{a}{WORD}")
+            for a in ["Ab@", "P@ss", "%21", "$", "*", "#"]
+        ),
+        ("smtp://ana@example.org:{}@smtp.example.org:587", WORD),
+        ("redis://:{}@cache:6379/0", WORD),
+        ("amqp://app:{}@queue/x", f"{KEY[:9]}/{KEY[9:]}"),
+        ("https://{}@git.example.org/a.git", KEY),
+        ("DB_PASSWORD={}", WORD),
+        ("DB_PASSWORD={}", "correct-horse-battery"),
+        ("export SMTP_PASS='{}'", f"{WORD}!;x"),
+        ('+  12\tJWT_SECRET="{}" # rotate', HEX),
+        ("# SECRET_KEY_BASE={}", HEX),
+        ("DB\\_PASSWORD={}", WORD),
+        ("  password: {}", WORD),
+        ('{{"clientSecret": "{}", "id": 3}}', KEY),
+        ("spring.datasource.password = {}", "Admin@123"),
+        ("- **Password**: `{}`", WORD),
+        ("数据库密码是 {}，不要外传", WORD),
+        ("The password is {}.", WORD),
+        ("<password>{}</password>", WORD),
+        ('<add key="ClearTextPassword" value="{}" />', WORD),
+        ("- name: DB_PASSWORD\n  value: {}", WORD),
+        ("Server=db;User Id=sa;Password={};Encrypt=true", "sunflower"),
+        ("jdbc:mysql://db/x?user=root&password={}&ssl=true", WORD),
+        ("AccountName=logs;AccountKey={};EndpointSuffix=core.windows.net", f"{KEY}+/a=="),
+        ("https://a.blob.core.windows.net/c?sv=2024&sig={}", f"{KEY}%3D"),
+        ("aws configure set aws_secret_access_key {}", KEY),
+        ("secret_access_key：{}", KEY),
+        ("AWS_SESSION_TOKEN={}", f"{KEY}//{KEY}"),
+        ("MAILER_API_KEY={}", "123e4567-e89b-12d3-a456-426614174000"),
+        ("client = Client(api_key='{}')", HEX),
+        ('os.environ["API_TOKEN"] = "{}"', KEY),
+        ("| API key | {} |", KEY),
+        ("curl -H 'X-Api-Key: {}' https://example.org", HEX),
+        ("authorization: bearer {}", KEY),
+        ("Authorization: Basic {}", "YW5hOlRxN2xtMnp4OQ=="),
+        ("curl -s -u ana:{} https://example.org", WORD),
+        ("mysql -u root -p{} shop", WORD),
+        ("tool login --password {} --quiet", WORD),
+        ("CREATE USER ana IDENTIFIED BY '{}';", WORD),
+        ("//registry.example.org/:_authToken={}", KEY),
+        ("https://discord.com/api/webhooks/123456789012345678/{}", KEY),
+        *(
+            ("Use {} today.", prefix + KEY)
+            for prefix in ("SG.", "hvs.", "dckr_pat_", "AKID", "gsk_")
+        ),
+    ],
+)
+def test_a_secret_is_masked_whole_and_its_surroundings_stay(line, secret):
+    text = line.format(secret)
+    [found] = find_secrets(text)
+    expected = line.format(f"[masked-{found.kind}]")
+    assert mask_secrets(text) == expected
+    assert find_secrets(expected) == []
+    assert json.loads(mask(json.dumps([text], ensure_ascii=False))) == [expected]
+
+
+@pytest.mark.parametrize(
+    "margin",
+    ["+", "-", "# ", " * ", "// ", "> ", "    {}→", "{}\t", "{} | ", "id.pem:{}:", "id.pem-{}-"],
+)
+def test_a_private_key_is_masked_behind_any_margin(margin):
+    edge = "-----{} EC PRIVATE " + "KEY-----"
+    lines = [edge.format("BEGIN"), KEY * 2, f"7/{KEY}", "Qw9x==", edge.format("END")]
+    text = "\n".join(margin.format(number) + line for number, line in enumerate(lines, 8))
+    masked = margin.format(8) + "[masked-private-key]" + "\n" * 4
+    assert mask(f"{text}\nAfter") == f"{masked}\nAfter"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DB_PASSWORD=${DB_PASSWORD} API_KEY=<your key> JWT_SECRET=change-me TOKEN=$TOKEN",
+        "API_KEY=your-api-key-here-123 POSTGRES_PASSWORD=postgres SECRET=xxxxxxxx PASSWORD=",
+        "password: string; password = hash_password(raw); secret: SecretStr; pwd=os.getcwd()",
+        "password=request.password, token = config.oauth2.accessToken, passwd: bytes32",
+        'password: "Enter your password", max_tokens=4096, PASSWORD_MIN_LENGTH=12345678',
+        "DB_PASSWORD_FILE=/run/secrets/db1 PWD=/srv/app2 TOKEN_URL=https://example.org/v2/a1B2c3",
+        f"cache_key={HEX} Idempotency-Key: {HEX} public_key={KEY} key: {HEX} api_key_id={HEX}",
+        f"Tests pass {HEX}; PASS: 120ms; first pass: 3.5s; rotate the token {HEX}",
+        "postgres://app:$DB_PASS@db redis://:%s@host http://localhost:3000/@scope/pkg",
+        "secret_manager_integration_notes sk-learn-compatible-estimator-design 密码：至少8位",
+    ],
+)
+def test_names_variables_and_examples_are_left_alone(text):
+    assert mask(text) == text
