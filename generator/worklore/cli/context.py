@@ -38,7 +38,7 @@ def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
 
 
 def _run_as_hook(budget: int, task: str | None) -> None:
-    from worklore.hooks.switches import switches
+    from worklore.connect.agents.switches import switches
     from worklore.repo.root import find_root
 
     try:

@@ -11,8 +11,8 @@ from typing import NoReturn
 
 from worklore.connect.agents import AGENTS, Agent
 from worklore.connect.agents.activity import note_run
+from worklore.connect.agents.switches import switches
 from worklore.hooks.events import Event, read_event
-from worklore.hooks.switches import switches
 from worklore.recording.capture.notes import notes_of
 from worklore.repo.root import Root, find_root
 

@@ -115,6 +115,8 @@ class _Conversation:
             max_buffer_size=64_000_000,
             stderr=self._stderr.append,
             env={
+                # Its settings are not loaded, but an administrator's hooks always are.
+                "WORKLORE_HOOKS": "0",
                 "CLAUDE_CODE_MAX_RETRIES": str(settings.max_retries),
                 "API_TIMEOUT_MS": str(_SILENCE_SECONDS * 1000),
                 "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
