@@ -21,6 +21,8 @@ class Session(Source):
     body: Part = field(repr=False)
     # A journal block's own reading, migrated or not. None for a session recorded as fields.
     block_parts: tuple[Part, ...] | None = field(default=None, repr=False)
+    # Its developer's name as earlier sessions spell it, where the record has another case.
+    usual_name: str | None = None
 
     @cached_property
     def url(self) -> str:
@@ -28,7 +30,7 @@ class Session(Source):
 
     @property
     def developer(self) -> str:
-        return self.record.developer
+        return self.usual_name or self.record.developer
 
     @cached_property
     def size(self) -> int:

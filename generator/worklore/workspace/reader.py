@@ -21,6 +21,7 @@ from worklore.progress import progress
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan, Stamp
 from worklore.workspace.contents import JOURNAL, Contents, ContentsReader
+from worklore.workspace.developers import with_one_spelling
 from worklore.workspace.formats.decision_records import with_successors
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
@@ -142,7 +143,7 @@ class Reader:
         pages = {page.slug: page for page in found[WikiPage]}
         folder = f"{self.root.prefix}wiki/pages/"
         slugs = {p[len(folder) :].removesuffix(".md") for p in scan.files if p.startswith(folder)}
-        sessions.sort(key=lambda session: session.order)
+        sessions = with_one_spelling(sorted(sessions, key=lambda session: session.order))
         history = History(self.root, sessions, settings.history.max_commits)
         return Workspace(
             root=self.root,

@@ -28,7 +28,9 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
     if read_state(db).get("version") != version:
         _create_tables(db)
     with collector_paused():
-        rows = db.execute("SELECT id, key, signature, path FROM items WHERE kind != 'commit'")
+        rows = db.execute(
+            "SELECT id, key, signature, path, developer FROM items WHERE kind != 'commit'"
+        )
         stored = {row["id"]: row for row in rows}
         outlines = {row[0]: (row[1], row[2]) for row in db.execute("SELECT * FROM outlines")}
         reader = OutlineReader(root, outlines)
@@ -84,6 +86,10 @@ def _write_items(
         if earlier and (item.path in outlined or earlier["signature"] == _signature(item)):
             keys[item] = earlier["key"]
             kept.add(earlier["key"])
+            if earlier["developer"] != item.developer:
+                # An earlier session, with the name in another case, came or went.
+                respell = "UPDATE items SET developer = ? WHERE key = ?"
+                db.execute(respell, (item.developer, earlier["key"]))
         else:
             changed.append(item)
     for row in stored.values():

@@ -12,7 +12,7 @@ const opener = () => document.querySelector(OPENER);
 const isShown = (node) => node.offsetParent && getComputedStyle(node).visibility === "visible";
 
 function focusFirst(within) {
-  const candidates = within.querySelectorAll('.md-nav__list :is(a, [tabindex="0"])');
+  const candidates = within.querySelectorAll(':scope .md-nav__list :is(a, [tabindex="0"])');
   [...candidates].find(isShown)?.focus({ preventScroll: true });
 }
 
