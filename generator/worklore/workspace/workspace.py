@@ -93,8 +93,13 @@ class Workspace:
         return numbers
 
     @cached_property
-    def superseded_by(self) -> dict[str, list[Session]]:
-        successors: dict[str, list[Session]] = {}
+    def superseded_by(self) -> dict[str, list[Source]]:
+        """By the id of a session or a decision record."""
+        successors: dict[str, list[Source]] = {}
+        for document in self.documents:
+            newer = document.decision.superseded_by if document.decision else ()
+            if found := [self.sources[each] for each in newer if each in self.sources]:
+                successors[document.id] = found
         for session in self.sessions:
             for old_id in session.record.supersedes:
                 if (old := self.source(old_id)) and old is not session:

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import Any
 
 from worklore.model.commit import SHARED_BRANCHES
@@ -40,6 +41,8 @@ def sections(
     steps = [*sessions(f"is_open AND {here}", 4), *resumed, *sessions(f"is_open AND NOT {here}", 4)]
     steps.sort(key=lambda row: not task_id or row["task_id"] != task_id)
     decisions = [each for row in sessions(_TAGGED.format("decides")) for each in _decisions(row)]
+    # In turn, so that neither kind crowds out the other.
+    decisions = [*filter(None, chain(*zip_longest(decisions, _decision_records(db))))]
     commits = [
         Entry(hash_, f"{hash_} {shorten(subject, 100)}")
         for hash_, subject in unrecorded_commits(db, root, branch)
@@ -97,6 +100,16 @@ def _decisions(row: sqlite3.Row) -> list[Entry]:
     label = f"{row['id']} {_facts([row['date']])}"
     texts = (item["text"] for item in json.loads(row["fields"])["confirmed_items"])
     return [Entry(row["id"], *(f"{label} {shorten(t, n)}" for n in (300, 120))) for t in texts]
+
+
+def _decision_records(db: sqlite3.Connection) -> list[Entry]:
+    standing = _TAGGED.format("standing-decision")
+    query = f"SELECT * FROM items WHERE {standing} ORDER BY date DESC, path DESC LIMIT {_MOST}"
+    return [
+        Entry(row["id"], f"{row['id']} {_facts(facts)} {shorten(row['title'], 160)}")
+        for row in db.execute(query)
+        for facts in [(row["date"], row["status"] or "decision record")]
+    ]
 
 
 def _open_pages(db: sqlite3.Connection) -> Section:

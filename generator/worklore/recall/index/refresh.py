@@ -120,8 +120,10 @@ def _row_id(workspace: Workspace, item: Item) -> str:
 
 
 def _signature(item: Item) -> str:
+    # Another file may change these, as when one decision record supersedes another.
+    derived = str((item.order, item.retired_as and item.details))
     files = (f"{file.path}\0{file.line}\0{file.text}" for file in item.files)
-    return digest(item.kind, item.path, item.digest, str(item.order), *files, length=32)
+    return digest(item.kind, item.path, item.digest, derived, *files, length=32)
 
 
 def _insert(db: sqlite3.Connection, item: Item, row_id: str) -> int:

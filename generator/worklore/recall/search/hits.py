@@ -61,7 +61,8 @@ def hits_text(hits: list[dict[str, Any]]) -> str:
     for hit in hits:
         facts = [hit["kind"], hit["date"], hit["developer"]]
         facts += [] if hit["citable"] else ["not citable"]
-        facts += [f"superseded by {newer}" for newer in hit["superseded_by"]]
+        newer = [f"superseded by {each}" for each in hit["superseded_by"]]
+        facts += newer or ([hit["status"]] if hit["kind"] == "document" else [])
         facts += [] if hit["all_terms"] else ["some terms"]
         heading = f"{hit['id']}  {shorten(hit['title'], 120)}  ({', '.join(filter(None, facts))})"
         entries.append(f"{heading}\n    {hit['snippet']}".rstrip())
@@ -82,7 +83,7 @@ def describe_hit(
         "citable": bool(row["citable"]),
         "all_terms": all_terms,
         "superseded_by": json.loads(row["successors"] or "[]"),
-        **{name: row[name] for name in ("developer", "date", "path", "url")},
+        **{name: row[name] for name in ("developer", "date", "status", "path", "url")},
     }
 
 
