@@ -11,12 +11,13 @@ from worklore.model.text import shorten
 from worklore.recall.briefing.context import DEFAULT_BUDGET
 from worklore.recall.search.evidence import evidence_text
 from worklore.recall.search.hits import hits_text
+from worklore.recall.why.answer import explanation_text
 from worklore.recall.wiki_details import page_text
 from worklore.repo.root import Root
 
 Limit = Annotated[int, Field(ge=1, le=20, description="Results in a page.")]
-Day = Annotated[str | None, Field(description="YYYY-MM-DD, inclusive.")]
-Kind = Literal["session", "task", "spec", "document", "wiki", "note"]
+Day = Annotated[str | None, Field(description="YYYY-MM-DD, or 7d or 2w back. Inclusive.")]
+Kind = Literal["session", "task", "spec", "document", "wiki", "note", "commit"]
 
 _WIKI_PAGES_LISTED = 80
 
@@ -75,6 +76,24 @@ class ReadingTools:
             hits = [_as_hit(session) for session in found[offset:]]
         text = hits_text(hits[:limit]) or "Nothing matches."
         return _paged({"results": hits[:limit]}, text, page, len(hits) > limit, notices)
+
+    def explain_code(
+        self,
+        path: Annotated[str, Field(description="A file or folder. May end in :12 or :12-20.")],
+        limit: Limit = 10,
+        page: Page = 1,
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Why is this code like this? The sessions, commits, tasks, decisions and wiki claims that
+        explain a file or some of its lines, most telling first, each with its reason. Ask before
+        you change code that looks odd, then read an entry with read_source.
+        """
+        root, offset = root_in(self._root, worktree), (page - 1) * limit
+        notices: list[str] = []
+        found = worklore.explain_code(root, path, limit=offset + limit + 1, warn=notices.append)
+        entries = found[offset:][:limit]
+        text = explanation_text(entries) or "Nothing explains this yet."
+        return _paged({"results": entries}, text, page, len(found) > offset + limit, notices)
 
     def read_source(
         self, source_id: str, page: Page = 1, worktree: Worktree = None

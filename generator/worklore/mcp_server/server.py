@@ -52,6 +52,7 @@ def create_server(root: Root) -> MCPServer:
     readers: list[_Tool] = [
         reading.get_context,
         reading.search_memory,
+        reading.explain_code,
         reading.read_source,
         reading.query_project_evidence,
         reading.wiki_list_pages,
