@@ -12,7 +12,8 @@ from mcp import Client, StdioServerParameters
 from support.project import Project
 
 READERS = {
-    *("get_context", "search_memory", "read_source", "query_project_evidence"),
+    *("get_context", "search_memory", "explain_code", "read_source"),
+    "query_project_evidence",
     *("wiki_list_pages", "wiki_read_page", "wiki_backlog"),
 }
 
@@ -77,6 +78,9 @@ def test_the_tools_answer_as_the_commands_do(agent):
     evidence = agent.call("query_project_evidence", query="退款期限")
     assert evidence["passages"] == project.json("evidence", "退款期限")
     assert "退款期限是 30 天。" in evidence["shown"]
+    explained = agent.call("explain_code", path="pay")
+    assert explained["results"] == project.json("why", "pay")
+    assert explained["shown"].startswith("s-1  Fix refunds")
     assert agent.call("search_memory", path="pay")["shown"].startswith("s-1  Fix refunds")
 
 
