@@ -34,6 +34,8 @@ nav:
           - checking.md
           - secrets.md
       - The maintainer:
+          - updating-the-wiki.md
+          - importing-a-wiki.md
           - maintainer.md
           - maintainer-gate.md
           - maintainer-evaluation.md

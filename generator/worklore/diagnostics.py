@@ -50,6 +50,7 @@ SEVERITIES: dict[str, Severity] = {
     "record-withdrawn": "note",
     "source-gone": "note",
     "renamed-file": "note",
+    "unchecked-page": "note",
     "orphan-page": "note",
     "id-clash": "note",
     "journal-prose": "note",

@@ -16,8 +16,13 @@ def check_citations(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic
         if found := source_id_problem(workspace, listed.text, page.path, listed.line):
             yield found
     declared = set(map(workspace.source, page.fields.source_ids))
-    for claim in review_page(workspace, page):
-        if claim.uncited:
+    claims = review_page(workspace, page)
+    if page.is_unchecked and any(claim.uncited for claim in claims):
+        what = "This page is imported or has no sources, so its claims are unchecked."
+        remedy = "Cite a source for each claim that you check."
+        yield problem("unchecked-page", page.path, 1, what, remedy)
+    for claim in claims:
+        if claim.uncited and not page.is_unchecked:
             what = f'This claim cites nothing: "{shorten(claim.text, 60)}".'
             remedy = 'Add [src: id "exact words"], or remove the claim.'
             yield problem("uncited-claim", page.path, claim.line, what, remedy)
@@ -50,6 +55,8 @@ def _support_problems(
         what = f'`{source_id}` does not say "{shorten(support.reference.quote or "", 80)}".'
         remedy = f"Read {support.source.path or source_id}, then correct the quote and the claim."
         yield problem("quote-not-found", path, line, what, remedy)
+    if support.flaw is None:
+        return
     if successors := workspace.superseded_by.get(support.source.id):
         what = f"`{source_id}` was superseded by `{successors[-1].id}`."
         yield problem("superseded-source", path, line, what, "Check the claim, and cite that one.")

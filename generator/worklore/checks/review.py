@@ -70,6 +70,7 @@ def review_page(workspace: Workspace, page: WikiPage) -> list[ReviewedClaim]:
                 for citation in claim.citations
                 for reference in citation.references
             )
+            supports = tuple(map(as_history, supports)) if claim.earlier else supports
             lines = claim.line + offset, claim.end_line + offset
             reviewed.append(ReviewedClaim(page, claim, *lines, supports, not claim.citations))
     return reviewed
@@ -92,6 +93,11 @@ def weigh(workspace: Workspace, citation: Citation, reference: Reference, line: 
     elif source.retired_as or source.id in workspace.superseded_by:
         flaw = "superseded-source"
     return Support(citation, reference, line, source, passage, flaw)
+
+
+def as_history(support: Support) -> Support:
+    """What held earlier may well rest on a source that has been superseded since."""
+    return support._replace(flaw=None) if support.flaw == "superseded-source" else support
 
 
 def _parse(page: WikiPage) -> tuple[Parsed, list[Claim]]:

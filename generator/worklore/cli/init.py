@@ -1,5 +1,7 @@
 """`worklore init`."""
 
+import os
+
 import click
 
 from worklore.cli.shell import current_root, root_is_given, root_option
@@ -14,6 +16,7 @@ def command(developer: str | None) -> None:
     from worklore.recording.developer import remember_developer
     from worklore.recording.first_settings import write_first_settings
     from worklore.repo.root import SETTINGS_NAME
+    from worklore.wiki.importing.other_wiki import has_other_wiki
     from worklore.wiki.new_page import create_skeleton
     from worklore.workspace.settings import read_settings
 
@@ -30,6 +33,9 @@ def command(developer: str | None) -> None:
         click.echo("Everything is already there.")
     for line in filter(None, (*advice, site_advice)):
         click.echo(line)
+    if has_other_wiki(root):
+        folder = os.path.relpath(root.repository)
+        click.echo(f"There is a wiki in wiki/. Bring it in with `worklore wiki import {folder}`.")
     if root_is_given():
         click.echo(f"Give the same --root to other commands, or set WORKLORE_ROOT={root.path}.")
     click.echo("Next: `worklore search WORDS`, `worklore why FILE` or `worklore serve`.")

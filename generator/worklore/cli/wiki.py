@@ -3,15 +3,18 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.diagnostics import plural
 
 if TYPE_CHECKING:
     from worklore.wiki.new_page import NewPage
 
+_SHOWN_LINES = 20
 _KINDS = ("entity", "term", "rule", "conflict", "open_question", "topic")
 
 
@@ -171,6 +174,46 @@ def propose(file: str, dry_run: bool, as_json: bool) -> None:
     else:
         click.echo(describe_proposal(result), err=result["status"] == "failed")
     sys.exit(result["status"] == "failed")
+
+
+@command.command("import")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--dry-run", is_flag=True, help="Say what would be imported, and write nothing.")
+@json_option
+@root_option
+def import_(folder: Path, dry_run: bool, as_json: bool) -> None:
+    """Copy in another LLM wiki from DIR, which holds raw/ and wiki/."""
+    from worklore.model.masking import mask_value
+    from worklore.recording.sources.adding import SourceAdder
+    from worklore.wiki.importing.importer import import_wiki
+
+    found = mask_value(import_wiki(current_root(), folder, SourceAdder, dry_run=dry_run))
+    if as_json:
+        print_json(found)
+        return
+    by_reason: dict[str, list[str]] = {}
+    for each in found["skipped"]:
+        by_reason.setdefault(each["reason"], []).append(each["path"])
+    skipped = [
+        f"{first}{f' and {len(others):,} more' if others else ''}: {reason}"
+        for reason, (first, *others) in by_reason.items()
+    ]
+    unresolved = ["{path}:{line}: {target}".format_map(each) for each in found["unresolved_links"]]
+    _print_list("Skipped:", skipped)
+    _print_list("These links and sources lead nowhere, and are kept as text:", unresolved)
+    counts = f"{plural(len(found['pages']), 'page')} and {plural(len(found['sources']), 'source')}"
+    if found["pages"] or found["sources"]:
+        click.echo(f"{'Would import' if dry_run else 'Imported'} {counts}.")
+        click.echo("The pages are marked as unchecked. The sources join the wiki's backlog.")
+    else:
+        click.echo("There is nothing new to import.")
+
+
+def _print_list(heading: str, lines: list[str]) -> None:
+    more = [f"… and {len(lines) - _SHOWN_LINES:,} more. --json lists them all."]
+    shown = lines[:_SHOWN_LINES] + (more if len(lines) > _SHOWN_LINES else [])
+    if shown:
+        click.echo("\n  ".join([heading, *shown]))
 
 
 @command.command("log")

@@ -15,7 +15,7 @@ from worklore.markdown.parse import MARK_TOKEN, Parsed, plain_text
 _BLOCK = re.compile(r'<(p|li|td|th|h[1-6]|pre)\b[^>]*? data-sourcepos="(\d+):[^>]*>')
 _POSITION = re.compile(r' data-sourcepos="[^"]*"')
 _INSERT = re.compile(r"<insert (\d+)>")
-_CODE_BLOCK = re.compile(r'<pre><code(?: class="language-([^"]*)")?>(.*?)</code></pre>', re.DOTALL)
+_CODE_BLOCK = re.compile(r'<pre><code(?: class="language-([^"]*)"[^>]*)?>(.*?)</code></pre>', re.S)
 _FORMULA = re.compile(r'<code class="math">(.*?)</code>', re.DOTALL)
 _LINK = re.compile(r'<a href="([^"]*)"( title="[^"]*")?>(.*?)</a>', re.DOTALL)
 _IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"( title="[^"]*")? />')

@@ -15,6 +15,7 @@ from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_SLUGS
 from worklore.wiki.excerpts import Excerpt
 from worklore.wiki.staging import wiki_language
+from worklore.workspace.formats.documents import stated_date
 from worklore.workspace.workspace import Workspace
 
 Job = Literal["maintain", "tidy"]
@@ -114,7 +115,7 @@ def _source(workspace: Workspace, excerpt: Excerpt, tag: str) -> str:
         "id": source.id,
         "kind": f"{source.kind}, in part" if excerpt.partial else source.kind,
         "title": shorten(source.title, 200),
-        "date": source.date,
+        "date": stated_date(source),
         "status": source.kind != "session" and shorten(source.status or "", 80),
         "supersedes": isinstance(source, Session) and ", ".join(source.record.supersedes),
         "sections not shown": excerpt.outline,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from worklore.markdown.claims import find_claims
 from worklore.markdown.parse import parse
 from worklore.model.session import Session
-from worklore.model.sources import Source
+from worklore.model.sources import Document, Source
 from worklore.model.text import Part, shorten
 from worklore.workspace.workspace import Workspace
 
@@ -134,7 +134,7 @@ def is_deliberate(session: Session) -> bool:
 
 
 def is_decision_record(source: Source) -> bool:
-    return source.kind == "document" and source.status is not None
+    return isinstance(source, Document) and source.decision is not None
 
 
 def _blocks(part: Part) -> Iterator[_Passage]:

@@ -46,7 +46,7 @@ def create_page(
     if not title:
         raise WorkloreError("The title is empty. Give the page one.")
     prefix = DETAIL_PREFIXES.get(kind, "")
-    slug = _checked(workspace, prefix, _name(title, names) if slug is None else slug)
+    slug = _checked(workspace, prefix, slug_for(title, names) if slug is None else slug)
     fields: dict[str, Any] = {"title": title, "kind": kind}
     if any(names):
         fields["aliases"] = [*dict.fromkeys(filter(None, names))]
@@ -67,7 +67,7 @@ def create_page(
     return NewPage(slug, root.relative(file), fields["source_ids"], secrets)
 
 
-def _name(title: str, aliases: Sequence[str]) -> str:
+def slug_for(title: str, aliases: Sequence[str]) -> str:
     """The first name that ASCII can spell. Failing that, a digest tells such titles apart."""
     for text in (title, *aliases):
         letters = filter(str.isalnum, unicodedata.normalize("NFKD", text))

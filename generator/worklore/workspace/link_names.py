@@ -27,12 +27,12 @@ class NameIndex(Generic[T]):
 
     def add(self, thing: T, *ranked_names: Iterable[str]) -> None:
         for rank, names in enumerate(ranked_names):
-            for key in set(map(_key, names)):
+            for key in set(map(link_key, names)):
                 self._named[key][rank].append(thing)
 
     def find(self, name: str) -> list[T]:
         """Several, if the name does not tell them apart."""
-        ranks = self._named.get(_key(name))
+        ranks = self._named.get(link_key(name))
         return ranks[min(ranks)] if ranks else []
 
 
@@ -81,5 +81,5 @@ def _aliases(document: Document) -> list[str]:
     return []
 
 
-def _key(name: str) -> str:
+def link_key(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", unify(name).casefold().removesuffix(".md")).strip()

@@ -42,6 +42,10 @@ class Target(NamedTuple):
     namesakes: tuple[str, ...] = ()
 
 
+def is_external(destination: str) -> bool:
+    return _EXTERNAL.match(destination) is not None
+
+
 class LinkResolver:
     """`parts_of` gives an item's text, for a workspace whose items do not hold their own."""
 
@@ -56,7 +60,7 @@ class LinkResolver:
 
     def resolve(self, destination: str, written_in: str, owner: Item | None) -> Target:
         """`written_in` is the path of the file that holds the link, and `owner` its item."""
-        if _EXTERNAL.match(destination):
+        if is_external(destination):
             return Target("external")
         written, _, fragment = map(unquote, destination.partition("#"))
         written = normal(written.partition("?")[0].replace("\\", "/"))

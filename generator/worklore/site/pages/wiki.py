@@ -42,7 +42,7 @@ class Side(NamedTuple):
 def routes(site: Site) -> Iterator[Route]:
     t, pages = site.templates.translate, site.workspace.pages
     skeleton = SKELETON[site.host.language]
-    details = detail_pages(site, tuple(DETAIL_PREFIXES))
+    details = detail_pages(site, (*DETAIL_PREFIXES, "topic"))
     yield from listing(
         site, "wiki/", t("Wiki"), "wiki.html", details, 250, skeleton=skeleton, describe=describe
     )
@@ -50,6 +50,9 @@ def routes(site: Site) -> Iterator[Route]:
     for slug in dict.fromkeys([*SKELETON_SLUGS, *pages]):
         listed = detail_pages(site, LISTED_KINDS[slug]) if slug in LISTED_KINDS else []
         yield from paged(urls.wiki(slug), listed, partial(_wiki_page, site, slug), _PAGE_SIZE)
+    for slug, heir in site.workspace.redirects.items():
+        if slug not in SKELETON_SLUGS:
+            yield urls.wiki(slug), partial(_redirect, site, heir)
 
 
 def detail_pages(site: Site, kinds: tuple[str, ...]) -> list[WikiPage]:
@@ -91,6 +94,10 @@ def _wiki_page(site: Site, slug: str, listed: Sequence[WikiPage], pager: Pager) 
     return Page(page.title, html, describe(page), prose.headings)
 
 
+def _redirect(site: Site, heir: WikiPage) -> Page:
+    return Page(heir.title, site.render("wiki_redirect.html", heir=heir))
+
+
 def _claim_flags(site: Site, claims: list[ReviewedClaim]) -> dict[int, str]:
     flags: dict[int, str] = defaultdict(str)
     anchors: set[str] = set()
@@ -98,7 +105,7 @@ def _claim_flags(site: Site, claims: list[ReviewedClaim]) -> dict[int, str]:
         if (anchor := claim_anchor(claim)) not in anchors:
             flags[claim.claim.line] += f'<span class="wl-spot" id="{anchor}"></span>'
             anchors.add(anchor)
-        if claim.uncited or claim.stale:
+        if claim.stale or (claim.uncited and not claim.page.is_unchecked):
             flags[claim.claim.line] += str(site.render("claim_flag.html", claim=claim))
     return flags
 

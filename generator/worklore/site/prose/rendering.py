@@ -17,6 +17,7 @@ from worklore.model.sources import Item
 from worklore.model.text import Part
 from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.site.prose.citation_cards import evidence_for
+from worklore.site.prose.evidence_dates import evidence_date
 from worklore.site.prose.media import image_url
 from worklore.site.site import Site
 from worklore.site.templates import ROOT
@@ -162,6 +163,9 @@ class Prose:
             number = self._citations.setdefault(support.reference, len(self._citations) + 1)
             evidence = evidence_for(site, support)
             markers.append(site.render("citation.html", evidence=evidence, number=number))
+        if isinstance(self._item, WikiPage):
+            shown = (support.source for support in supports if site.references.shows(support))
+            markers.append(evidence_date(site, filter(None, shown)))
         return "".join(markers)
 
     def _term(self, page: WikiPage, words: str) -> str:

@@ -12,6 +12,7 @@ from worklore.model.text import shorten
 from worklore.wiki.gate.claim_words import subjects, tells_of_change
 from worklore.wiki.gate.comparison import Comparison, finding
 from worklore.wiki.gate.losses import carries
+from worklore.workspace.formats.documents import stated_date
 
 _OR_CONFLICT = "Otherwise keep it above that heading, and record a conflict if sources disagree."
 
@@ -87,8 +88,9 @@ def _changes_quoted(claim: ReviewedClaim) -> list[Support]:
 def _is_older(source: Source, other: Source) -> bool:
     """False where a date is unknown."""
     time, other_time = source.order[0], other.order[0]
-    if not (source.date and other.date):
+    date, other_date = stated_date(source), stated_date(other)
+    if not (date and other_date):
         return False
     if time is not None and other_time is not None:
         return time < other_time
-    return source.date < other.date
+    return date < other_date

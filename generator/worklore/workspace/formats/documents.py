@@ -7,7 +7,7 @@ from worklore.diagnostics import Diagnostic, InvalidFileError
 from worklore.markdown.outline import opening_heading
 from worklore.model.ids import digest, path_id
 from worklore.model.masking import mask
-from worklore.model.sources import Document, Note
+from worklore.model.sources import Document, Note, Source
 from worklore.model.text import Part
 from worklore.workspace.formats.front_matter import has_front_matter, read_front_matter
 
@@ -15,6 +15,7 @@ D = TypeVar("D", bound=Document)
 
 _LIKE_FIELDS = re.compile(r"\s*+---[ \t]*+\n(?:[\w-]++:|[{\[]|- )")
 _CLOSED_FIELDS = re.compile(r"\s*+---[ \t]*+\n(?!- )(?:(?!---).++\n)++---[ \t]*+(?:\n++|\Z)")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _FIRST_HEADING = re.compile(r"^#{1,2}[ \t].*", re.MULTILINE)
 
 
@@ -80,3 +81,15 @@ def read_note(raw: Part, path_in_root: str, developer: str | None) -> Note:
         body=body._replace(line=raw.line + body.line - 1),
         developer=developer,
     )
+
+
+def stated_date(source: Source) -> str | None:
+    """Its own date, else the one that its front matter gives."""
+    if source.date or not (source.files and has_front_matter(source.files[0].text)):
+        return source.date
+    try:
+        fields = read_front_matter(source.files[0].text, source.path)[0]
+    except InvalidFileError:
+        return None
+    days = (_DAY.match(str(fields.get(key))) for key in ("updated", "last_updated", "date"))
+    return next((day[0] for day in days if day), None)

@@ -1,0 +1,1 @@
+"""Brings in another LLM wiki: a folder that holds `raw/` and `wiki/`."""
