@@ -2,9 +2,11 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 
 
 def code_stamp() -> str:
@@ -14,14 +16,13 @@ def code_stamp() -> str:
 
 
 @cache
-def code_digest(*libraries: str) -> str:
-    """From the content of the code and the theme, and the versions of `libraries`.
+def code_digest() -> str:
+    """From the content of the code and the theme, and the versions of Python and every library.
 
     It is the same wherever they are installed, so CI can keep a cache from run to run.
     """
-    from importlib.metadata import version  # Slow to import.
-
-    digest = hashlib.sha256(repr([version(name) for name in libraries]).encode())
+    installed = {found.name for folder in sys.path for found in Path(folder).glob("*.dist-info")}
+    digest = hashlib.sha256(repr([sys.version_info[:2], sorted(installed)]).encode())
     for file in (*_files_of("worklore"), *_files_of("worklore_theme")):
         with open(file, "rb") as stream:  # noqa: PTH123
             digest.update(file.name.encode() + stream.read())

@@ -176,7 +176,9 @@ def test_a_query_that_cannot_be_searched_says_why(page, base, query, message):
     expect(page.get_by_role("status")).to_contain_text(message)
 
 
-@pytest.mark.parametrize("broken", ["version.json", "manifest.bin*", "wasm*", "text/*"])
+@pytest.mark.parametrize(
+    "broken", ["version.json", "*/head.bin", "*/words/*", "*/parts/*", "*/text/*"]
+)
 def test_a_failed_fetch_is_not_shown_as_nothing_found(page, base, broken):
     page.context.route(f"**/pagefind/{broken}", lambda route: route.fulfill(status=503))
     page.goto(f"{base}search/?q=queue")

@@ -8,7 +8,7 @@ import pytest
 from support.browser import serve_folder
 from support.material_site import build_material_site, publish_index
 from support.searching import PlainScan, all_results, recall_and_precision, search
-from worklore.site.search import SearchDocument, bundle, pagefind, pages
+from worklore.site.search import SearchDocument, sharding
 
 TEXTS = {
     "chinese": "我们用Redis缓存做了集成测试，结果稳定。",
@@ -59,7 +59,7 @@ EXPECTED = {
     "redis缓存": "chinese",
     "dis缓": "chinese",
     "稳定 Redis": "chinese",
-    "稳定 queue": "",
+    "稳定 queue": "chinese prose",
     "getusername": "names",
     "UserName": "names",
     "task_store.json": "names",
@@ -73,7 +73,8 @@ EXPECTED = {
     "9fceb02": "commit",
     "9fceb02d0ae598e95dc970b74767f19372d61af8": "commit",
     "9fceb03": "",
-    "circles": "",
+    "circles": "circle",
+    "circlet": "",
     "cafe abc": "letters",
     "ПРИВ": "letters",
     "がっ": "letters",
@@ -114,10 +115,8 @@ def made_up_documents(count):
 
 @pytest.mark.parametrize("as_large_site", [False, True])
 def test_seeded_queries_agree_with_a_plain_scan(page, tmp_path, monkeypatch, as_large_site):
-    monkeypatch.setattr(pagefind, "CHUNK_SIZE", 40)  # so that prefixes span index files
     if as_large_site:
-        monkeypatch.setattr(bundle, "SHARD_CHARACTERS", 10_000)
-        monkeypatch.setattr(pages, "EVERY_TAIL_LIMIT", 0)
+        monkeypatch.setattr(sharding, "SHARD_CHARACTERS", 10_000)
     documents = made_up_documents(80)
     scan = PlainScan(documents)
     queries = [query for _, query in scan.queries(30, seed=1)]

@@ -70,7 +70,9 @@ def serve_with_instant_navigation(site):
 
 def publish_index(site, documents):
     shutil.rmtree(site / "pagefind", ignore_errors=True)
-    shutil.copytree(build_search_index(documents, site.parent / "cache"), site / "pagefind")
+    for path, content in build_search_index(documents, site.parent / "cache").items():
+        (site / "pagefind" / path).parent.mkdir(parents=True, exist_ok=True)
+        (site / "pagefind" / path).write_bytes(content)
 
 
 def _toggle(name):

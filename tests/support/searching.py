@@ -11,7 +11,7 @@ _SHOW_ALL = """async () => {
     document.querySelector(".wl-search__more").click();
     await new Promise((resolve) => new MutationObserver(resolve).observe(list, {childList: true}));
   }
-  return [...list.querySelectorAll("a")].map((link) => link.href);
+  return [...list.querySelectorAll("a")].map((link) => link.origin + link.pathname);
 }"""
 _HAN = "[\u4e00-\u9fff]"
 QUERY_PATTERNS = {

@@ -116,8 +116,7 @@ class Preview:
     def _file(self, shown: Shown, path: str) -> bytes | None:
         site, routes = shown.site, shown.site.shared(Routes)
         if path.startswith("pagefind/"):
-            index = self._live.search.folder()
-            return _read(index, path.removeprefix("pagefind/")) if index else None
+            return self._live.search.files().get(path.removeprefix("pagefind/"))
         if path == "sitemap.xml":
             pages = shown.handwritten.page_urls
             return sitemaps(site.host.url or "/", [*pages, *routes.page_urls()])[path].encode()

@@ -60,8 +60,12 @@ class Routes:
         self._listed = {site.host.home: dict(home.routes(site))}
 
     def page(self, url: str) -> Page | None:
-        render = self._section(section_of(url)).get(url)
+        render = self.renderer(url)
         return render() if render else None
+
+    def renderer(self, url: str) -> Callable[[], Page] | None:
+        """All that goes into a page. A build keys the page by what this holds and reads."""
+        return self._section(section_of(url)).get(url)
 
     def has_page(self, url: str) -> bool:
         return url in self._section(section_of(url))

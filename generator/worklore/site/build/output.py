@@ -2,10 +2,8 @@
 
 import functools
 import gzip
-import io
 import os
-import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -13,16 +11,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from worklore.progress import announce
+from worklore.fingerprint import code_digest
+from worklore.model.ids import digest
+from worklore.model.sources import Item
 from worklore.site.build.frame import Frame
 from worklore.site.build.handwritten import Handwritten
-from worklore.site.build.reuse import Ledger, survey
+from worklore.site.build.reads import Reads
+from worklore.site.build.reuse import Ledger, Made, Recipe, write_new
 from worklore.site.build.workers import run_jobs
 from worklore.site.feeds import sitemaps
+from worklore.site.page import Page
 from worklore.site.pages.journals import journals, places
-from worklore.site.routes import SECTIONS, Routes, section_of
-from worklore.site.search import SearchDocument, build_search_index
+from worklore.site.routes import Routes
+from worklore.site.search import SearchDocument
+from worklore.site.search.cache import Files, ShardCache, listing_of
 from worklore.site.search.collecting import search_documents
+from worklore.site.search.sharding import Placing, shards_of
 from worklore.site.site import Site
 from worklore.workspace.reader import collector_paused
 
@@ -32,36 +36,46 @@ _INDEX = "pagefind/"
 
 
 class Written(NamedTuple):
+    """How many generated pages there are, how many had to be rendered, and the site's bytes."""
+
     pages: int
+    rendered: int
     size: int
 
 
 def write_site(
     site: Site, frame: Frame, folder: Path, handwritten: Handwritten, previous: Path | None = None
 ) -> Written:
-    """Sections of the site in `previous` that would come out the same are moved over."""
+    """What the site in `previous` holds and would come out the same is moved over from there."""
     with collector_paused():
-        urls = [url for url in site.shared(Routes).page_urls() if url not in handwritten.urls]
-        ledger = Ledger(site, frame, handwritten, folder, index_cache(site))
-        # A section that the host has written into is not ours alone to move.
-        ours = [name for name in (*SECTIONS, _INDEX) if not (folder / name).exists()]
-        found = {name: ledger.intact_size(previous / name) for name in ours} if previous else {}
-        reused = {name: size for name, size in found.items() if size is not None}
+        reads, cache = Reads(site), index_cache(site)
+        routes, shard_cache = Routes(reads.site), ShardCache(cache)
+        conditions = digest(
+            code_digest(), repr(site.host), frame.html("", True), frame.html("", False)
+        )
+        ledger = Ledger(cache / "builds" / digest(str(folder)), conditions, reads, previous)
+        pages = _page_recipes(site, routes, frame, handwritten)
+        shards = _shard_recipes(reads.site, handwritten, shard_cache) if site.host.search else []
+        # Worked out before forking, so that each worker does not.
+        _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
 
-        size = _write_pages(site, frame, folder, [u for u in urls if section_of(u) not in reused])
-        for path, content in site.shared(Routes).files().items():
-            if path not in handwritten.urls and section_of(path) not in reused:
-                size += _write(f"{folder}/{path}", content())
-        _write_sitemaps(site, folder, handwritten.page_urls)
-        if site.host.search and _INDEX not in reused:
-            size += _write_search_index(site, folder, handwritten.documents)
-
-        ledger.save(folder / name for name in ours if (folder / name).is_dir())
+        # The shards go first, so that Pagefind runs while other workers render pages.
+        batches = [[shard] for shard in shards]
+        batches += [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
+        jobs = [partial(_follow_all, ledger, batch, folder) for batch in batches]
+        others = partial(_write_other_files, routes, site, folder, handwritten)
+        made = list(
+            chain(*run_jobs([*jobs[: len(shards)], others, *jobs[len(shards) :]], "Writing"))
+        )
+        if site.host.search:
+            indexed = chain(*(each.paths for each in made[: len(shards)]))
+            made += _write_all(folder, _in_index(shard_cache.runtime() | listing_of(indexed)))
+            shard_cache.prune(shard.name for shard in shards)
+        ledger.save(made)
         # Last, so that the previous site is whole if anything above fails.
-        if previous:
-            for name in reused:
-                (previous / name).rename(folder / name)
-    return Written(len(urls), size + sum(reused.values()))
+        ledger.move_kept(made, folder)
+    kept = sum(each.is_kept for each in made[len(shards) :])
+    return Written(len(pages), len(pages) - kept, sum(each.size for each in made))
 
 
 def index_cache(site: Site) -> Path:
@@ -78,57 +92,71 @@ def _scratch() -> TemporaryDirectory[str]:
     return TemporaryDirectory(prefix="worklore-", ignore_cleanup_errors=True)
 
 
-def _write_pages(site: Site, frame: Frame, folder: Path, urls: list[str]) -> int:
-    routes = site.shared(Routes)
-    # Worked out before forking, so that each worker does not.
-    _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
-
-    def write_pages(batch: Sequence[str]) -> int:
-        pages = ((url, routes.page(url)) for url in batch)
-        return sum(_write(f"{folder}/{url}index.html", frame.wrap(url, p)) for url, p in pages if p)
-
-    return sum(run_jobs([partial(write_pages, each) for each in _batches(site, urls)], "Writing"))
-
-
-def _write_sitemaps(site: Site, folder: Path, handwritten_pages: Collection[str]) -> None:
-    urls = list(dict.fromkeys([*handwritten_pages, *site.shared(Routes).page_urls()]))
-    for name, text in sitemaps(site.host.url or "/", urls).items():
-        _write(f"{folder}/{name}", text)
-        _write(f"{folder}/{name}.gz", gzip.compress(text.encode(), 6, mtime=0))
-
-
-def _write_search_index(site: Site, folder: Path, more: list[SearchDocument]) -> int:
-    """Returns its size in bytes."""
-    items = site.workspace.items
-    batches = (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
-    found = run_jobs([partial(search_documents, site, batch) for batch in batches], "Indexing")
-    announce("Running Pagefind…")
-    index = build_search_index(chain(*found, more), index_cache(site))
-    shutil.copytree(index, folder / _INDEX, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    return survey(index)[1]
-
-
-def _batches(site: Site, urls: list[str]) -> list[list[str]]:
+def _page_recipes(
+    site: Site, routes: Routes, frame: Frame, handwritten: Handwritten
+) -> list[Recipe]:
     """A journal comes just before its sessions, whose bodies it has then rendered already."""
-    wanted = set(urls)
-    together = [
+
+    def files(url: str, page: Page) -> Files:
+        return {f"{url}index.html": frame.wrap(url, page)}
+
+    renderers = {url: routes.renderer(url) for url in routes.page_urls()}
+    together = (
         url
         for journal in chain(*site.shared(journals).values())
         for url in (journal.url, *(session.url for session in journal.sessions))
-        if url in wanted
+    )
+    urls = dict.fromkeys([*together, *renderers])
+    wanted = ((url, renderers.get(url)) for url in urls if url not in handwritten.urls)
+    return [Recipe(url, render, files) for url, render in wanted if render]
+
+
+def _shard_recipes(site: Site, handwritten: Handwritten, cache: ShardCache) -> list[Recipe]:
+    def files(label: str, documents: list[SearchDocument]) -> Files:
+        return _in_index(cache.shard(label, documents))
+
+    everything: list[Item | SearchDocument] = [*site.workspace.items, *handwritten.documents]
+    shards = shards_of(everything, _placing)
+    return [
+        Recipe(label, partial(_documents, site, pages), files) for label, pages in shards.items()
     ]
-    ordered = list(dict.fromkeys([*together, *urls]))
-    return [ordered[start : start + _BATCH] for start in range(0, len(ordered), _BATCH)]
 
 
-def _write(path: str, content: str | bytes) -> int:
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    parent = path.rpartition("/")[0]
-    try:
-        os.mkdir(parent)  # noqa: PTH102
-    except FileNotFoundError:
-        Path(parent).mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        pass
-    with open(path, "wb", io.DEFAULT_BUFFER_SIZE) as file:  # noqa: PTH123
-        return file.write(data)
+def _placing(page: Item | SearchDocument) -> Placing:
+    texts = page.files if isinstance(page, Item) else [page]
+    return Placing(page.date or "", page.url, sum([len(each.text) for each in texts]))
+
+
+def _documents(site: Site, pages: list[Item | SearchDocument]) -> list[SearchDocument]:
+    handwritten = [page for page in pages if isinstance(page, SearchDocument)]
+    return search_documents(site, [page for page in pages if isinstance(page, Item)]) + handwritten
+
+
+def _in_index(files: Files) -> Files:
+    return {_INDEX + path: content for path, content in files.items()}
+
+
+def _follow_all(ledger: Ledger, recipes: Sequence[Recipe], folder: Path) -> list[Made]:
+    return [ledger.follow(recipe, folder) for recipe in recipes]
+
+
+def _write_other_files(
+    routes: Routes, site: Site, folder: Path, handwritten: Handwritten
+) -> list[Made]:
+    """The feed, the images and the sitemaps, which every build writes anew."""
+    made = []
+    for path, make in routes.files().items():
+        if path not in handwritten.urls:
+            content = make()
+            data = content.encode(errors="replace") if isinstance(content, str) else content
+            made += _write_all(folder, {path: data})
+    urls = list(dict.fromkeys([*handwritten.page_urls, *routes.page_urls()]))
+    for name, text in sitemaps(site.host.url or "/", urls).items():
+        data = text.encode(errors="replace")
+        made += _write_all(folder, {name: data, f"{name}.gz": gzip.compress(data, 6, mtime=0)})
+    return made
+
+
+def _write_all(folder: Path, files: Files) -> list[Made]:
+    size = sum(write_new(f"{folder}/{path}", content) for path, content in files.items())
+    return [Made(list(files), size, is_kept=False, entry="")]

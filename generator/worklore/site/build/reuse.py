@@ -1,85 +1,154 @@
-"""Takes a section from the previous build when nothing that goes into it has changed."""
+"""Keeps a file of the previous build wherever making it again would give the same bytes."""
 
-import hashlib
 import json
 import os
-import time
-from collections.abc import Iterable, Iterator
+import shutil
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from worklore.fingerprint import code_digest
-from worklore.model.ids import digest
-from worklore.repo.files import write_file
-from worklore.site.build.frame import Frame
-from worklore.site.build.handwritten import Handwritten
-from worklore.site.prose.media import media_files
-from worklore.site.site import Site
+from worklore.site.build.fingerprints import OpaqueError
+from worklore.site.build.reads import Reads
+from worklore.site.sealed import read_sealed, write_sealed
 
-_LIBRARIES = ("comrak-ext", "jinja2", "pagefind-bin", "pydantic", "pygments")
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Recipe(NamedTuple):
+    """How a page, or a shard of the index, is made.
+
+    `make` has the site's stand-in, and its result depends only on what it holds and reads.
+    `files` turns that into each file's path and content, in the same way throughout a build.
+    """
+
+    name: str
+    make: Callable[[], Any]
+    files: Callable[[str, Any], dict[str, bytes]]
+
+
+class Made(NamedTuple):
+    """The files of one recipe. `entry` is its line in the ledger, or empty if it has no key."""
+
+    paths: list[str]
+    size: int
+    is_kept: bool
+    entry: str
 
 
 class Ledger:
-    """Remembers, in the cache, what went into a site's folders and when they were written."""
+    """For each recipe of the last build: what it read, the key of all that, and its files.
 
-    def __init__(
-        self, site: Site, frame: Frame, handwritten: Handwritten, folder: Path, cache: Path
-    ) -> None:
-        self._file = cache / "builds" / f"{digest(str(folder))}.json"
-        fingerprint = hashlib.sha256(code_digest(*_LIBRARIES).encode())
-        for each in _inputs(site, frame, handwritten):
-            fingerprint.update(repr(each).encode(errors="replace"))
-        self._fingerprint = fingerprint.hexdigest()
-        self._written_ns: dict[str, int] = {}
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-            stored = json.loads(self._file.read_bytes())[self._fingerprint]
-            self._written_ns = {name: int(time_ns) for name, time_ns in stored.items()}
+    `conditions` covers what every recipe depends on, such as the code.
+    """
 
-    def intact_size(self, folder: Path) -> int | None:
-        """The bytes in a section's folder, if it is just as a build of this input left it."""
-        if folder.name not in self._written_ns or not folder.is_dir():
+    def __init__(self, file: Path, conditions: str, reads: Reads, previous: Path | None) -> None:
+        self._file, self._conditions, self._reads = file, conditions, reads
+        self._previous = previous
+        stored = read_sealed(file, conditions) if previous else None
+        lines = stored.decode().split("\n") if stored else []
+        self._entries = {line.partition("\t")[0]: line for line in lines}
+        self._found = set(_files_in(previous)) if previous and lines else set()
+
+    def follow(self, recipe: Recipe, folder: Path) -> Made:
+        """Writes the recipe's files into `folder`, unless the previous site has them."""
+        if kept := self._kept(recipe):
+            return kept
+        noted = self._reads.start()
+        files = recipe.files(recipe.name, recipe.make())
+        size = sum([write_new(f"{folder}/{path}", content) for path, content in files.items()])
+        try:
+            key = self._reads.fingerprints.digest(recipe.make, *noted.values())
+        except OpaqueError:
+            return Made(list(files), size, False, "")
+        checksums = {path: zlib.crc32(content) for path, content in files.items()}
+        entry = _encode([key, list(map(Reads.as_json, noted)), checksums])
+        return Made(list(files), size, False, f"{recipe.name}\t{entry}")
+
+    def save(self, made: Iterable[Made]) -> None:
+        entries = "\n".join([each.entry for each in made if each.entry])
+        write_sealed(self._file, entries.encode(), self._conditions)
+
+    def move_kept(self, made: Iterable[Made], folder: Path) -> None:
+        """Completes the site in `folder`. The previous one is taken apart for it."""
+        previous = self._previous
+        kept = {path for each in made if each.is_kept for path in each.paths}
+        if previous is None or not kept:
+            return
+        # Few files are new, so they move into the old sections, and those then move as a whole.
+        sections = {path.partition("/")[0] for path in kept}
+        for path in self._found - kept:
+            if path.partition("/")[0] in sections:
+                _remove(previous / path)
+        for section in sections:
+            if (folder / section).exists():
+                for path in _files_in(folder / section):
+                    (previous / section / path).parent.mkdir(parents=True, exist_ok=True)
+                    (folder / section / path).rename(previous / section / path)
+                shutil.rmtree(folder / section)
+            (previous / section).rename(folder / section)
+
+    def _kept(self, recipe: Recipe) -> Made | None:
+        entry = self._entries.get(recipe.name)
+        if entry is None:
             return None
-        changed_ns, size = survey(folder)
-        return size if changed_ns <= self._written_ns[folder.name] <= time.time_ns() else None
+        key, reads, checksums = json.loads(entry.partition("\t")[2])
+        try:
+            if self._reads.fingerprints.digest(recipe.make, *map(self._reads.repeat, reads)) != key:
+                return None
+        except Exception:  # What it read then may be gone, and asking for that can raise anything.
+            return None
+        size = 0
+        for path, checksum in checksums.items():
+            content = self._previous_file(path)
+            if content is None or zlib.crc32(content) != checksum:
+                return None
+            size += len(content)
+        return Made(list(checksums), size, True, entry)
 
-    def save(self, written: Iterable[Path]) -> None:
-        self._written_ns.update(dict.fromkeys((folder.name for folder in written), time.time_ns()))
-        write_file(self._file, json.dumps({self._fingerprint: self._written_ns}))
+    def _previous_file(self, path: str) -> bytes | None:
+        # Only sections are moved over, so a file at the top is always made again.
+        if path not in self._found or "/" not in path:
+            return None
+        try:
+            with open(f"{self._previous}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
+                return file.readall()
+        except OSError:
+            return None
 
 
-def survey(folder: Path) -> tuple[int, int]:
-    """When anything below `folder` last changed, and the size of its files."""
-    changed_ns, size, pending = folder.stat().st_mtime_ns, 0, [str(folder)]
+def write_new(path: str, content: bytes) -> int:
+    """Written with as few system calls as will do, since a site has many small files."""
+    parent = path.rpartition("/")[0]
+    try:
+        os.mkdir(parent)  # noqa: PTH102
+    except FileNotFoundError:
+        Path(parent).mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        pass
+    with open(path, "wb", 8192) as file:  # noqa: PTH123
+        return file.write(content)
+
+
+def _files_in(folder: Path) -> Iterator[str]:
+    """Relative paths. A link or an empty folder counts as a file, so that it is removed too."""
+    pending = [""]
     while pending:
-        with os.scandir(pending.pop()) as entries:
-            for entry in entries:
-                status = entry.stat(follow_symlinks=False)
-                changed_ns = max(changed_ns, status.st_mtime_ns, status.st_ctime_ns)
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
-                else:
-                    size += status.st_size
-    return changed_ns, size
+        prefix = pending.pop()
+        with os.scandir(f"{folder}/{prefix}") as listing:
+            entries = list(listing)
+        if prefix and not entries:
+            yield prefix
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{prefix}{entry.name}/")
+            else:
+                yield prefix + entry.name
 
 
-def _inputs(site: Site, frame: Frame, handwritten: Handwritten) -> Iterator[object]:
-    """All that a page or the search index can depend on. Files count by content, not by time."""
-    whole = site.whole
-    yield from (site.host, site.forge, whole.settings, whole.root.prefix, frame.html("", True))
-    yield from (frame.html("", False), sorted(handwritten.urls), handwritten.documents)
-    yield from (
-        whole.runs,
-        whole.earlier_log,
-        sorted(whole.broken_slugs),
-        whole.history.clone.state,
-    )
-    yield from (site.diagnostics, list(site.shared(media_files)))
-    for item in whole.items:
-        # A migrated record keeps its block's digest whatever is done to the record.
-        is_migrated = item.kind == "session" and item.is_history
-        yield item.id, item.path, item.digest, item.files if is_migrated else None
-    for link in site.links:
-        if link.target.kind == "file":
-            is_inlined = link.target.path.lower().endswith(".svg")
-            file = whole.root.repository / link.target.path
-            yield link.path, link.target.path, is_inlined and file.is_file() and file.read_bytes()
+def _remove(path: Path) -> None:
+    """With the folders that it leaves empty. Its section keeps a file, so they end there."""
+    path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
+    with suppress(OSError):
+        os.removedirs(path.parent)

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
 from worklore.site.build.output import index_cache
@@ -22,14 +21,14 @@ class LiveSearch:
         self._building = threading.Lock()
         self._wanted: tuple[Site, Documents] | None = None
         self._built: tuple[Site, Documents] | None = None
-        self._folder: Path | None = None
+        self._files: dict[str, bytes] = {}
         self._timer: threading.Timer | None = None
 
     def update(self, site: Site, documents: Documents) -> None:
         if self._timer:
             self._timer.cancel()
         self._wanted = site, documents
-        self._timer = threading.Timer(_DELAY_SECONDS, self.folder)
+        self._timer = threading.Timer(_DELAY_SECONDS, self.files)
         self._timer.daemon = True
         self._timer.start()
 
@@ -38,16 +37,16 @@ class LiveSearch:
         if self._timer:
             self._timer.cancel()
 
-    def folder(self) -> Path | None:
-        """The current index, once it is built. None if it cannot be."""
+    def files(self) -> dict[str, bytes]:
+        """The current index by path, once it is built. Empty if it cannot be."""
         with self._building:
             wanted = self._wanted
             if wanted is not self._built and wanted:
                 try:
-                    self._folder = build_in_background(wanted[1](), index_cache(wanted[0]))
+                    self._files = build_in_background(wanted[1](), index_cache(wanted[0]))
                 except WorkloreError as error:
-                    self._folder = None
+                    self._files = {}
                     if wanted is self._wanted:
                         self._warn(str(error))
                 self._built = wanted
-            return self._folder
+            return self._files

@@ -6,26 +6,28 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
+
+import cbor2
 
 from worklore.diagnostics import WorkloreError
-from worklore.site.search.cache import build_search_index
+from worklore.site.search.cache import Files, build_search_index
 from worklore.site.search.document import SearchDocument
 
 
-def build_in_background(documents: Iterable[SearchDocument], cache_dir: Path) -> Path:
+def build_in_background(documents: Iterable[SearchDocument], cache_dir: Path) -> Files:
     """Like `build_search_index`, and it waits too, but without holding this interpreter."""
     done = subprocess.run(
         # -P keeps the user's folder, which may hold a `worklore`, off the import path.
         [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(cache_dir)],
-        input="".join(f"{json.dumps(document)}\n" for document in documents),
+        input="".join(f"{json.dumps(document)}\n" for document in documents).encode(),
         capture_output=True,
-        encoding="utf-8",
         check=False,
     )
     if done.returncode:
-        said = done.stderr.strip().rpartition("\n")[2]
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise WorkloreError(said or "Indexing was interrupted. Save a file to start it again.")
-    return Path(done.stdout.removesuffix("\n"))
+    return cast(Files, cbor2.loads(done.stdout))
 
 
 def _main() -> None:
@@ -33,7 +35,7 @@ def _main() -> None:
         os.nice(15)
     documents = (SearchDocument(*json.loads(line)) for line in sys.stdin)
     try:
-        print(build_search_index(documents, Path(sys.argv[1])))
+        cbor2.dump(build_search_index(documents, Path(sys.argv[1])), sys.stdout.buffer)
     except WorkloreError as error:
         sys.exit(str(error))
 

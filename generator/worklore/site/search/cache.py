@@ -1,71 +1,86 @@
-"""Keeps finished search indexes, each in a folder named after all that went into it."""
+"""Keeps finished shards, each in a file named after all that went into it."""
 
 import hashlib
 import json
 import os
 import shutil
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import cast
 
-from filelock import FileLock
+import cbor2
 
 from worklore.diagnostics import WorkloreError
 from worklore.fingerprint import code_digest
-from worklore.site.search.bundle import write_bundle
+from worklore.site.sealed import read_sealed, write_sealed
 from worklore.site.search.document import SearchDocument
+from worklore.site.search.pagefind import runtime_files
+from worklore.site.search.shard import shard_files
+from worklore.site.search.sharding import Placing, shards_of
 
-# An index that was just replaced may still be being served or copied.
-KEPT_INDEXES = 3
+# Of each shard, so that the preview or another branch finds its own again.
+KEPT_VERSIONS = 2
 
+_RUNTIME = "runtime"
 
-def build_search_index(documents: Iterable[SearchDocument], cache_dir: Path) -> Path:
-    """A complete folder to publish as `pagefind/`. It is built only if the cache lacks it.
-
-    The cache is `search-index/` inside `cache_dir`. Threads and processes take turns in it.
-    """
-    ordered = sorted(documents, key=lambda document: (document.date, document))
-    key = _fingerprint(ordered)
-    home = cache_dir / "search-index"
-    index = home / f"index-{key}"
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "lock"):
-            try:
-                if not index.is_dir():
-                    scratch = _new_scratch(home)
-                    write_bundle(ordered, key, scratch, scratch / "out")
-                    (scratch / "out").rename(index)
-                os.utime(index)
-            finally:
-                _prune(home, keep=index)
-    except OSError as error:
-        raise WorkloreError(
-            f"The search index could not be written in {home}: {error.strerror or error}. "
-            "Make that folder writable and free some space, or build with --no-search."
-        ) from error
-    return index
+Files = dict[str, bytes]
 
 
-def _fingerprint(documents: Sequence[SearchDocument]) -> str:
-    digest = hashlib.sha256(code_digest("pagefind-bin").encode())
-    for document in documents:
-        digest.update(json.dumps(document).encode())
-    return digest.hexdigest()[:24]
+def build_search_index(documents: Iterable[SearchDocument], cache_dir: Path) -> Files:
+    """Every file of the site's `pagefind/` folder. Only shards that the cache lacks are built."""
+    cache = ShardCache(cache_dir)
+    shards = shards_of(documents, lambda each: Placing(each.date, each.url, len(each.text)))
+    files = cache.runtime()
+    for label, shard in shards.items():
+        files |= cache.shard(label, shard)
+    cache.prune(shards)
+    return files | listing_of(files)
 
 
-def _new_scratch(home: Path) -> Path:
-    return Path(tempfile.mkdtemp(prefix="scratch-", dir=home))
+def listing_of(paths: Iterable[str]) -> Files:
+    """The file that tells a browser which shards there are, from the paths of theirs."""
+    names = sorted(path.split("/")[-2] for path in paths if path.endswith("/head.bin"))
+    return {"version.json": json.dumps(names).encode()}
 
 
-def _prune(home: Path, keep: Path) -> None:
-    """Remove the least recently used indexes, and what this run or a killed one left behind."""
-    others = sorted(set(home.glob("index-*")) - {keep}, key=lambda path: -path.stat().st_mtime_ns)
-    for old in others[KEPT_INDEXES - 1 :]:
-        # Renamed first, so that a half-deleted index is never taken for a whole one.
-        # Windows refuses while a file in it is open; it then waits for the next run.
-        with suppress(PermissionError):
-            old.rename(_new_scratch(home) / "old")
-    for scratch in home.glob("scratch-*"):
-        shutil.rmtree(scratch, ignore_errors=True)
+class ShardCache:
+    """`search-index/` in the cache. Files appear whole, so processes can share it."""
+
+    def __init__(self, cache_dir: Path) -> None:
+        self._folder = cache_dir / "search-index"
+
+    def shard(self, label: str, documents: Sequence[SearchDocument]) -> Files:
+        return self._files(label, json.dumps(documents), partial(shard_files, documents))
+
+    def runtime(self) -> Files:
+        return self._files(_RUNTIME, "", runtime_files)
+
+    def prune(self, labels: Iterable[str]) -> None:
+        """Keeps the latest versions of the shards with these labels, and nothing else."""
+        room = Counter(dict.fromkeys([*labels, _RUNTIME], KEPT_VERSIONS))
+        # Another process may be doing the same. Hidden files are what it is still writing.
+        with suppress(OSError):
+            for file in sorted(self._folder.glob("[!.]*"), key=lambda f: -f.stat().st_mtime_ns):
+                room[file.stem] -= 1
+                if room[file.stem] < 0:
+                    shutil.rmtree(file) if file.is_dir() else file.unlink()
+
+    def _files(self, label: str, content: str, build: Callable[[], Files]) -> Files:
+        key = hashlib.sha256(f"{code_digest()}{content}".encode()).hexdigest()[:24]
+        file = self._folder / f"{label}.{key}"
+        try:
+            if stored := read_sealed(file, key):
+                os.utime(file)
+                return cast(Files, cbor2.loads(stored))
+            files = build()
+            write_sealed(file, cbor2.dumps(files), key)
+        except OSError as error:
+            raise WorkloreError(
+                f"The search index could not be written in {self._folder}: "
+                f"{error.strerror or error}. "
+                "Make that folder writable and free some space, or build with --no-search."
+            ) from error
+        return files

@@ -1,8 +1,11 @@
 """What the site's search finds: each item once, on its own page, and never a list or a journal."""
 
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
+from worklore.model.session import Session
 from worklore.model.sources import Item
+from worklore.site.pages.paths import shown_paths
 from worklore.site.prose.plain import part_words
 from worklore.site.search import SearchDocument
 from worklore.site.site import Site
@@ -10,13 +13,13 @@ from worklore.site.site import Site
 _texts: WeakKeyDictionary[Item, str] = WeakKeyDictionary()
 
 
-def search_documents(site: Site, items: list[Item] | None = None) -> list[SearchDocument]:
+def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[SearchDocument]:
     return [
         SearchDocument(
             url=item.url,
             title=item.title,
             kind=item.kind,
-            text=_text(item),
+            text="\n".join([_text(item), *_paths_from_git(site, item)]),
             developer=item.developer or "",
             date=(item.citable and item.date) or "",
             demoted=item.id in site.whole.superseded_by,
@@ -30,6 +33,19 @@ def _text(item: Item) -> str:
         # An excerpt may start at the top, so statuses and paths come after the prose.
         parts = sorted(item.wording, key=lambda part: part.role == "fact")
         pieces = [part_words(item, part) for part in parts if part.role != "title"]
-        text = "\n".join([*pieces, item.id]).strip()
+        text = "\n".join([*pieces, *_names(item)]).strip()
         _texts[item] = text.removeprefix(f"{item.title}\n")
     return _texts[item]
+
+
+def _names(item: Item) -> list[str]:
+    """Its developer, its id and its files, less a name such as task.json that all tasks share."""
+    files = [file.path.rpartition("/")[2] for file in item.files]
+    names = [name for name in files if not name.endswith(".json") or name.startswith(item.id)]
+    has_id = any(name.startswith(item.id) for name in names)
+    return list(filter(None, [item.developer, *([] if has_id else [item.id]), *names]))
+
+
+def _paths_from_git(site: Site, item: Item) -> list[str]:
+    """A journal block names commits, not files. Its page shows the files of those commits."""
+    return shown_paths(site, item) if isinstance(item, Session) and not item.paths else []

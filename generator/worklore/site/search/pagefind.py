@@ -1,16 +1,17 @@
-"""Runs Pagefind, and reads what the browser needs to know from its output.
+"""Runs Pagefind, and takes from its output what the site publishes.
 
-The two formats read here are Pagefind's own, which is why its minor version is pinned.
+The formats read here and in `search/pagefind.js` are Pagefind's own, which is why its minor
+version is pinned.
 """
 
 import gzip
-import json
 import os
-import shutil
 import subprocess
-from collections.abc import Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import isqrt
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import cbor2
@@ -18,78 +19,60 @@ from pagefind_bin import get_executable
 
 from worklore.diagnostics import WorkloreError
 
-# Positions per index file. A query fetches a file per token, so a tenth of the usual size.
-CHUNK_SIZE = 2000
-PARALLEL_SHARDS = 3
 _SIGNATURE = b"pagefind_dcd"
-_INDEX_FILES = ("index", "pagefind-entry.json", "pagefind.*.pf_meta")
-_PROGRAM_FILES = ("pagefind.js", "wasm.unknown.pagefind")
+_RUNTIME_FILES = ("pagefind.js", "wasm.unknown.pagefind")
+# Pagefind refuses a site without a word. No token is a lone q.
+_LAST_WORD = "q"
 
 
 class WordIndex(NamedTuple):
-    result_ids: list[str]  # what Pagefind calls each page, in the order they were given
-    chunk_starts: list[str]  # where each index file begins, in token order
+    """Pagefind's index files in alphabetical order, and the letters with which each starts."""
+
+    chunks: list[bytes]
+    starts: list[str]
 
 
-def index_shards(
-    shards: Iterable[Iterable[str]], scratch: Path, out: Path
-) -> Generator[WordIndex, None, None]:
-    """Index each shard of one page or more: the first into `out`, the rest into `out/shard-N`."""
-    # The threads only wait for Pagefind. File work in them would crawl, queueing for the GIL.
-    pool = ThreadPoolExecutor(PARALLEL_SHARDS)
-    try:
-        started = []
-        for number, pages in enumerate(shards):
-            folder = scratch / f"shard-{number}"
-            count = _write_pages(pages, folder / "pages")
-            # No stemmer exists for `zz`, so a query matches as typed. Result ids begin with the
-            # language, so the number keeps those of two shards apart.
-            started.append((pool.submit(_run, folder, f"zz-{number}"), folder, count))
-        for number, (run, folder, count) in enumerate(started):
-            run.result()
-            index = _read_bundle(folder / "bundle", count)
-            if number == 0:
-                _move(_INDEX_FILES + _PROGRAM_FILES, folder / "bundle", out)
-            else:
-                _move(_INDEX_FILES, folder / "bundle", out / folder.name)
-            shutil.rmtree(folder)
-            yield index
-    finally:
-        pool.shutdown(cancel_futures=True)
+def index_words(tokens: str, count: int) -> WordIndex:
+    """Indexes `count` tokens as one page, which takes Pagefind half the time of many small ones."""
+    # A query fetches one file for each word, and the list of all files. This balances the two.
+    with _bundle(tokens, chunk_size=100 + isqrt(count)) as bundle:
+        (meta,) = bundle.glob("*.pf_meta")
+        content = gzip.decompress(meta.read_bytes()).removeprefix(_SIGNATURE)
+        _version, ((_page, counted, *_),), chunks, *_ = cbor2.loads(content)
+        if counted != count + 1:
+            raise _failure(f"it counted {counted - 1} words in place of {count}")
+        files = [(bundle / f"index/{name}.pf_index").read_bytes() for _, _, name in chunks]
+        return WordIndex(files, [start for start, _, _ in chunks])
 
 
-def _write_pages(pages: Iterable[str], folder: Path) -> int:
-    folder.mkdir(parents=True)
-    count = 0
-    for page in pages:
-        (folder / f"{count}.html").write_bytes(page.encode("ascii"))
-        count += 1
-    return count
+def runtime_files() -> dict[str, bytes]:
+    """Pagefind's own script and WebAssembly, whose addresses are public."""
+    with _bundle("", chunk_size=1) as bundle:
+        return {name: (bundle / name).read_bytes() for name in _RUNTIME_FILES}
 
 
-def _read_bundle(bundle: Path, count: int) -> WordIndex:
-    try:
-        ids = _result_ids(bundle)
-        return WordIndex([ids[f"/{n}.html"] for n in range(count)], _chunk_starts(bundle))
-    except (LookupError, ValueError, EOFError, gzip.BadGzipFile, cbor2.CBORError) as error:
-        raise _failure(f"its output is incomplete ({error})") from error
+@contextmanager
+def _bundle(tokens: str, chunk_size: int) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="worklore-") as scratch:
+        Path(scratch, "site").mkdir()
+        page = f"<html><body>{tokens} {_LAST_WORD}</body></html>"
+        Path(scratch, "site/index.html").write_bytes(page.encode("ascii"))
+        _run(scratch, chunk_size)
+        try:
+            yield Path(scratch, "bundle")
+        except (OSError, ValueError, EOFError, cbor2.CBORError) as error:
+            raise _failure(f"its output is incomplete ({error})") from error
 
 
-def _move(patterns: Iterable[str], source: Path, target: Path) -> None:
-    target.mkdir(exist_ok=True)
-    for pattern in patterns:
-        for path in source.glob(pattern):
-            path.rename(target / path.name)
-
-
-def _run(folder: Path, language: str) -> None:
+def _run(folder: str, chunk_size: int) -> None:
     # Pagefind takes settings from the environment, and the user's are meant for another site.
     env = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
-    env["PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE"] = str(CHUNK_SIZE)
-    options = ["--site=pages", "--output-path=bundle", f"--force-language={language}"]
+    env["PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE"] = str(chunk_size)
+    # No stemmer exists for `zz`, so words are indexed as they are.
+    options = ["--site=site", "--output-path=bundle", "--force-language=zz", "--silent"]
     try:
         done = subprocess.run(
-            [get_executable(), *options, "--max-fragments=32", "--silent"],
+            [get_executable(), *options],
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,
@@ -103,25 +86,6 @@ def _run(folder: Path, language: str) -> None:
     if done.returncode != 0:
         said = " ".join((done.stderr or done.stdout).split())[-400:]
         raise _failure(f"it ended with status {done.returncode} ({said or 'no message'})")
-
-
-def _result_ids(bundle: Path) -> dict[str, str]:
-    ids = {}
-    for path in bundle.glob("fragment/*"):
-        content = json.loads(_unpack(path))
-        fragments = {path.stem: content} if "url" in content else content
-        ids.update({fragment["url"]: name for name, fragment in fragments.items()})
-    return ids
-
-
-def _chunk_starts(bundle: Path) -> list[str]:
-    (meta,) = bundle.glob("*.pf_meta")
-    _version, _pages, chunks, *_ = cbor2.loads(_unpack(meta))
-    return [start for start, *_ in chunks]
-
-
-def _unpack(path: Path) -> bytes:
-    return gzip.decompress(path.read_bytes()).removeprefix(_SIGNATURE)
 
 
 def _failure(cause: str) -> WorkloreError:

@@ -4,6 +4,7 @@ import { claimMaterialDiagrams } from "./material.js";
 import { prepareMenu, watchMenu } from "./menu.js";
 import { watchPreviews } from "./previews.js";
 import { showQuoted } from "./quoted.js";
+import { continueSearch, watchReturns } from "./search/journey.js";
 import { watchSearchOpeners } from "./search/openers.js";
 
 const ENHANCERS = {
@@ -15,6 +16,7 @@ const enhanced = new WeakSet();
 
 function enhancePage() {
   claimMaterialDiagrams();
+  continueSearch();
   prepareMenu();
   showQuoted();
   const query = location.search; // Material's own search, if it is there, soon removes `q`
@@ -31,6 +33,7 @@ watchCitations();
 watchMenu();
 watchPreviews();
 watchSearchOpeners();
+watchReturns();
 enhancePage();
 // Material's instant navigation replaces the content without loading a page.
 const followNavigation = () => window.document$?.subscribe(enhancePage);

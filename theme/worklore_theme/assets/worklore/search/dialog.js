@@ -3,6 +3,7 @@ import { element } from "../dom.js";
 import { siteUrl } from "../site.js";
 import { strings } from "../strings.js";
 import { queryString } from "./form.js";
+import { remember } from "./journey.js";
 import { SearchPanel } from "./panel.js";
 
 let lastValues = {};
@@ -15,7 +16,9 @@ function footer(pageLink) {
   return element("div", { class: "wl-dialog__footer" }, keys, pageLink);
 }
 
-export function openDialog(typed) {
+/** `state` is how the dialog was left, if the reader has come Back to it. */
+export function openDialog(typed, state) {
+  lastValues = state?.values ?? lastValues;
   const pageLink = element("a", {}, strings.asPage);
   const panel = new SearchPanel(typed ? { ...lastValues, q: typed } : lastValues, (values) => {
     lastValues = values;
@@ -37,7 +40,9 @@ export function openDialog(typed) {
   dialog.addEventListener("pointerdown", (event) => event.target === dialog && close());
   dialog.addEventListener("click", (event) => {
     const opensHere = !(event.ctrlKey || event.metaKey || event.shiftKey);
-    if (event.target === closer || (opensHere && event.target.closest("a"))) close();
+    const link = opensHere && event.target.closest("a");
+    if (link) remember(panel.state(link));
+    if (link || event.target === closer) close();
   });
   panel.root.addEventListener("keydown", (event) => {
     // A search box would spend the first Esc on clearing itself.
@@ -48,5 +53,6 @@ export function openDialog(typed) {
   document.body.append(dialog);
   dialog.showModal();
   panel.form.input.setSelectionRange(typed.length, panel.form.input.value.length);
-  panel.search();
+  if (state) panel.restore(state);
+  else panel.search();
 }

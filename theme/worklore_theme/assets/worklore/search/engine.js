@@ -1,53 +1,107 @@
-// A query and its filters, answered as ranked ids.
+// A query and its filters, answered as ranked pages.
+import { splitTerm } from "./chinese.js";
 import { matchTerm } from "./match.js";
-import { wholeTitleToken } from "./tokens.js";
+import { termsOf, wordsOf } from "./tokens.js";
 
 export const FILTERS = ["kind", "developer", "since", "until"];
+const MOST_PARTIAL = 10;
+// BM25's usual constants.
+const SATURATION = 1.2;
+const LENGTH_EFFECT = 0.75;
 
 export function isFiltered(filters) {
   return FILTERS.some((name) => filters[name]);
 }
 
-/** `unfiltered` counts what the terms alone find. With no terms, the newest come first. */
-export async function find(bundle, terms, filters) {
-  const [ranked, allowed] = await Promise.all([
-    terms.length > 0 ? rank(bundle, terms) : null,
-    isFiltered(filters) ? filter(bundle, filters) : null,
-  ]);
-  if (!ranked) return { ids: [...(allowed ?? [])], unfiltered: 0 };
-  const ids = allowed ? ranked.filter((id) => allowed.has(id)) : ranked;
-  return { ids, unfiltered: ranked.length };
+/**
+ * `hits` has the pages with every term, then the best of the others, which are `isPartial`.
+ * `unfiltered` counts what the query alone finds. With no query, the newest pages come first.
+ */
+export async function find(shards, { q, ...filters }) {
+  const pages = shards.flatMap((shard) => shard.pages);
+  const typed = termsOf(q);
+  const { terms, ranked } = typed.length > 0 ? await rank(shards, pages, typed, q) : listed(pages);
+  const anyones = ranked.filter(({ page }) => passes(page, { ...filters, developer: "" }));
+  return {
+    terms,
+    hits: bestOf(anyones.filter(({ page }) => passes(page, filters))),
+    unfiltered: typed.length > 0 ? bestOf(ranked).length : 0,
+    kinds: distinct(pages.map((page) => page.kind)),
+    developers: distinct(anyones.map(({ page }) => page.developer)),
+  };
 }
 
-async function rank(bundle, terms) {
-  const [wholeTitles, ...matches] = await Promise.all([
-    bundle.lookUp(wholeTitleToken(terms)),
-    ...terms.map((term) => matchTerm(bundle, term)),
-  ]);
-  const demoted = new Set(bundle.manifest.demoted);
-  const rows = [];
-  for (const id of matches[0].keys()) {
-    const hits = matches.map((match) => match.get(id));
-    if (hits.includes(undefined)) continue;
-    rows.push({
-      id,
-      demoted: demoted.has(id),
-      title: wholeTitles.has(id) ? 2 : Number(hits.every((hit) => hit.inTitle)),
-      score: hits.reduce((sum, hit) => sum + hit.score, 0),
-    });
+function listed(pages) {
+  const newest = [...pages].reverse().sort((a, b) => (a.date < b.date) - (a.date > b.date));
+  return { terms: [], ranked: newest.map((page) => ({ page, missing: [], isPartial: false })) };
+}
+
+/** Each term with the pages that hold it. One that none holds may be split into several. */
+async function lookUp(shards, typed) {
+  const holders = async (term) => {
+    const found = await Promise.all(shards.map((shard) => matchTerm(shard, term)));
+    return { term, pages: new Map(found.flatMap((hits) => [...hits])) };
+  };
+  const orPieces = async (term) => {
+    const whole = await holders(term);
+    if (whole.pages.size > 0) return whole;
+    const pieces = await splitTerm(term, async (piece) => (await holders(piece)).pages.size);
+    return pieces.length > 0 ? Promise.all(pieces.map(holders)) : whole;
+  };
+  return (await Promise.all(typed.map(orPieces))).flat();
+}
+
+async function rank(shards, pages, typed, query) {
+  const matches = await lookUp(shards, typed);
+  const terms = matches.map((match) => match.term);
+  const wasSplit = terms.some((term) => !typed.includes(term));
+  const queryLength = wordsOf(query).at(-1).offset + 1;
+  const usualLength = pages.reduce((sum, page) => sum + page.length, 0) / pages.length;
+  const ranked = [];
+  for (const page of new Set(matches.flatMap((match) => [...match.pages.keys()]))) {
+    const held = matches.filter((match) => match.pages.has(page));
+    const missing = matches.filter((match) => !held.includes(match)).map((match) => match.term);
+    if (missing.some((term) => term.isQuoted || term.isNeeded)) continue;
+    if (held.length === 1 && wordCount(missing) > 1) continue;
+    const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * page.length) / usualLength);
+    let score = 0;
+    for (const match of held) {
+      const { count } = match.pages.get(page);
+      score += (Math.log1p(pages.length / match.pages.size) * count) / (count + damping);
+    }
+    const inTitle = missing.length === 0 && held.every((match) => match.pages.get(page).inTitle);
+    const title = inTitle ? 1 + Number(page.titleLength <= queryLength) : 0;
+    ranked.push({ page, missing, isPartial: wasSplit || missing.length > 0, title, score });
   }
-  rows.sort((a, b) => a.demoted - b.demoted || b.title - a.title || b.score - a.score);
-  return rows.map((row) => row.id);
+  ranked.sort(
+    (a, b) =>
+      a.isPartial - b.isPartial ||
+      a.page.demoted - b.page.demoted ||
+      b.title - a.title ||
+      b.score - a.score,
+  );
+  return { terms, ranked };
 }
 
-async function filter(bundle, { kind, developer, since, until }) {
-  const passing = (await bundle.facets()).filter(
-    (facet) =>
-      (!kind || facet.kind === kind) &&
-      (!developer || facet.developer === developer) &&
-      (!since || facet.date >= since) &&
-      (!until || (facet.date !== "" && facet.date <= until)),
+/** A Chinese word has about two characters. */
+function wordCount(terms) {
+  const unspaced = (term) => term.words.filter((word) => !word.spaced).length;
+  return terms.reduce((sum, term) => sum + Math.max(1, unspaced(term) / 2), 0);
+}
+
+function bestOf(ranked) {
+  return ranked.slice(0, ranked.filter((hit) => !hit.isPartial).length + MOST_PARTIAL);
+}
+
+function passes(page, { kind, developer, since, until }) {
+  return (
+    (!kind || page.kind === kind) &&
+    (!developer || page.developer === developer) &&
+    (!since || page.date >= since) &&
+    (!until || (page.date !== "" && page.date <= until))
   );
-  passing.sort((a, b) => (a.date < b.date) - (a.date > b.date));
-  return new Set(passing.map((facet) => facet.id));
+}
+
+function distinct(values) {
+  return [...new Set(values)].filter(Boolean).sort((a, b) => a.localeCompare(b));
 }

@@ -1,35 +1,9 @@
-// Finds a query's terms in a document's own text, and marks them.
+// The part of a document's text that best shows a query's terms, with the terms marked.
 import { element } from "../dom.js";
-import { foldInPlace } from "./folding.js";
-import { SPACED_LETTER } from "./tokens.js";
+import { bestPlace, locate } from "./locating.js";
 
 const EXCERPT_WIDTH = 200;
-const MOST_MATCHES = 200;
 const WIDE = /[\u2e80-\ud7af\uff00-\uffef]/g;
-
-function patternOf({ text, words, isQuoted }) {
-  const gap = (word) => (word.afterPunctuation ? "[^\\p{L}\\p{N}]+" : "\\s*");
-  const tokens = words.map((word, index) => (index ? gap(word) : "") + word.text).join("");
-  const typed = foldInPlace(text.trim()).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const isWhole = isQuoted || (words.length === 1 && words[0].isShort);
-  const before = isWhole && words[0].spaced ? `(?<!${SPACED_LETTER})` : "";
-  const after = isWhole && words.at(-1).spaced ? `(?!${SPACED_LETTER})` : "";
-  const asTyped = /^[\p{L}\p{N}]/u.test(text) ? before + typed : typed;
-  return new RegExp(`(?:${asTyped}|${before}${tokens})${after}`, "gu");
-}
-
-function locate(text, terms) {
-  const folded = foldInPlace(text);
-  const places = [];
-  for (const term of terms) {
-    let left = MOST_MATCHES;
-    for (const match of folded.matchAll(patternOf(term))) {
-      places.push({ start: match.index, end: match.index + match[0].length, term });
-      if (--left === 0) break;
-    }
-  }
-  return places.sort((a, b) => a.start - b.start);
-}
 
 function marked(text, places, from, to) {
   const nodes = [];
@@ -41,17 +15,6 @@ function marked(text, places, from, to) {
     at = end;
   }
   return [...nodes, text.slice(at, to)];
-}
-
-/** The first match that has the most different terms soon after it. */
-function bestPlace(places, reach) {
-  let best = { start: 0, variety: 0 };
-  for (const { start } of places) {
-    const near = places.filter((place) => place.start >= start && place.start < start + reach);
-    const variety = new Set(near.map((place) => place.term)).size;
-    if (variety > best.variety) best = { start, variety };
-  }
-  return best.start;
 }
 
 /** Moves a cut forward to a nearby space, or at least out of the middle of a character. */
@@ -69,7 +32,7 @@ export function excerpt(source, terms) {
   // A citation that was left out leaves a space before the full stop.
   const text = source.replace(/\s+/g, " ").replace(/ (?=[.,;](?: |$)|[。，；])/g, "").trim();
   const places = locate(text, terms);
-  const focus = bestPlace(places, EXCERPT_WIDTH / 2);
+  const focus = bestPlace(places, EXCERPT_WIDTH / 2)?.start ?? 0;
   // A Chinese character is as wide as two letters, and the match must show on a phone.
   const nearby = text.slice(Math.max(0, focus - 40), focus + 60);
   const width = Math.round(EXCERPT_WIDTH / (1 + (nearby.match(WIDE)?.length ?? 0) / 100));

@@ -3,6 +3,7 @@ import { element } from "../dom.js";
 import { kindName, strings } from "../strings.js";
 import { FILTERS, isFiltered } from "./engine.js";
 
+const DATES = ["since", "until"];
 const FIELDS = ["q", ...FILTERS];
 
 /** The fields that are set, as a URL's query string. */
@@ -20,11 +21,14 @@ function dateField(name) {
   return element("label", {}, strings[name], element("input", { name, type: "date" }));
 }
 
-function addOptions(select, values, label) {
-  const known = new Set([...select.options].map((option) => option.value));
-  for (const value of values) {
-    if (!known.has(value)) select.append(element("option", { value }, label(value)));
-  }
+/** Keeps the first option and the chosen one. A list that is already right is left alone. */
+function setOptions(select, values, label) {
+  const chosen = select.value;
+  const wanted = [...new Set(["", ...values, chosen])];
+  if (wanted.join("\n") === [...select.options].map((option) => option.value).join("\n")) return;
+  const options = wanted.slice(1).map((value) => element("option", { value }, label(value)));
+  select.replaceChildren(select.options[0], ...options);
+  select.value = chosen;
 }
 
 export class SearchForm {
@@ -40,6 +44,7 @@ export class SearchForm {
     enterkeyhint: "search",
   });
   box = element("div", { class: "wl-search__box" }, this.input);
+  #refused;
   #clear = element("button", { type: "button", hidden: "" }, strings.clearFilters);
   root = element(
     "form",
@@ -59,11 +64,15 @@ export class SearchForm {
   /** `onChange` is not called for the letters that an input method has yet to convert. */
   constructor(values, onChange) {
     const changed = (event) => {
+      this.#refused = [];
       this.#clear.hidden = !isFiltered(this.values);
       if (!event?.isComposing) onChange();
     };
     this.offer({ kinds: [values.kind ?? ""], developers: [values.developer ?? ""] });
     for (const name of FIELDS) this.root.elements[name].value = values[name] ?? "";
+    // A date field silently drops what is not a date.
+    const refused = DATES.filter((name) => values[name] && !this.values[name]);
+    this.#refused = refused.map((name) => strings.notADate(name, values[name].slice(0, 40)));
     this.#clear.hidden = !isFiltered(this.values);
     this.root.addEventListener("input", changed);
     this.input.addEventListener("compositionend", changed);
@@ -78,8 +87,14 @@ export class SearchForm {
     return Object.fromEntries(FIELDS.map((name) => [name, this.root.elements[name].value]));
   }
 
+  /** What is wrong with the dates, as sentences. */
+  get warnings() {
+    const { since, until } = this.values;
+    return [...this.#refused, ...(since && until && since > until ? [strings.backwards] : [])];
+  }
+
   offer({ kinds, developers }) {
-    addOptions(this.root.elements.kind, kinds, kindName);
-    addOptions(this.root.elements.developer, developers, String);
+    setOptions(this.root.elements.kind, kinds, kindName);
+    setOptions(this.root.elements.developer, developers, String);
   }
 }

@@ -1,57 +1,99 @@
-// The documents that hold one term. Pagefind finds each word; their positions make the phrase.
-import { TAIL_END, WORD_END } from "./tokens.js";
+// The pages of one shard that hold one term. The index finds words; their positions make phrases.
+import { formStarts, stem } from "./english.js";
+import { tokenOf, wordOf } from "./tokens.js";
 
+// What an occurrence counts for, where the word itself counts 1.
+const OTHER_FORM = 0.8;
+const LONGER_WORD = 0.4;
+const INSIDE_A_WORD = 0.25;
+const IN_TITLE = 4;
+const SHORTEST_HASH = 7;
 // One or two letters may begin a word only while that needs no more index files than this.
-const MOST_CHUNKS_FOR_SHORT_PREFIX = 24;
+const MOST_CHUNKS_FOR_SHORT_PREFIX = 8;
 
-/** id → {score, inTitle} */
-export async function matchTerm(bundle, term) {
-  const { words, isQuoted } = term;
-  const lookups = words.map((word, index) =>
-    bundle.lookUp(index === words.length - 1 ? lastToken(bundle, term) : word.key + WORD_END),
-  );
-  if (words.length === 1) return lookups[0];
-  const mayBeTail = words[0].spaced && !words[0].isShort && !isQuoted;
-  const tailLookup = mayBeTail ? bundle.lookUp(words[0].key + TAIL_END) : new Map();
-  const [tails, ...found] = await Promise.all([tailLookup, ...lookups]);
-  const offsets = words.map((word) => word.offset);
-  const matches = new Map();
-  for (const id of found[1].keys()) {
-    const [first, ...rest] = found.map((hits) => hits.get(id));
-    if (rest.includes(undefined)) continue;
-    const count = first ? occurrences([first, ...rest], offsets) : 0;
-    if (count > 0) matches.set(id, combine([first, ...rest], count));
-    else if (startsInTail(tails.get(id), rest, offsets)) {
-      matches.set(id, combine([tails.get(id), ...rest], 1));
-    }
-  }
-  return matches;
-}
-
-/** The last word may be unfinished, so it is usually looked up as a prefix. */
-function lastToken(bundle, { words, isQuoted }) {
-  const { key, spaced, isShort } = words.at(-1);
-  const isTooBroad =
-    isShort &&
-    (words.length === 1 || bundle.chunksWithin(key).length > MOST_CHUNKS_FOR_SHORT_PREFIX);
-  return isQuoted || !spaced || isTooBroad ? key + WORD_END : key;
-}
-
-function occurrences(hits, offsets) {
-  const sets = hits.map((hit) => new Set(hit.positions));
-  const startsPhrase = (at) => sets.every((set, n) => set.has(at + offsets[n] - offsets[0]));
-  return hits[0].positions.filter(startsPhrase).length;
-}
-
-/** A tail is indexed away from its word, with only the next word after it. */
-function startsInTail(tail, rest, offsets) {
-  if (!tail) return false;
-  return occurrences([tail, rest[0]], offsets) > 0 && occurrences(rest, offsets.slice(1)) > 0;
-}
-
-function combine(hits, count) {
-  return {
-    score: hits.reduce((sum, hit) => sum + hit.score, 0) * (1 + Math.log(count) / 4),
-    inTitle: hits.every((hit) => hit.inTitle),
+/** page → {count, inTitle} */
+export async function matchTerm(shard, { words, isQuoted }) {
+  const hits = new Map();
+  const add = (page, count, inTitle) => {
+    const hit = hits.get(page) ?? hits.set(page, { count: 0, inTitle: false }).get(page);
+    hit.count += inTitle ? count * IN_TITLE : count;
+    hit.inTitle ||= inTitle;
   };
+  const addPositions = (positions, count) => {
+    for (const position of positions) {
+      const page = shard.pageAt(position);
+      add(page, count, position < page.start + page.titleLength);
+    }
+  };
+  const [first] = words;
+  if (words.length > 1) addPositions(await phrase(shard, words, isQuoted), 1);
+  else if (isQuoted || !isOpen(first)) addPositions(await shard.positions(first.token), 1);
+  else {
+    const [similar, holders] = await Promise.all([near(shard, first), shard.holding(first.text)]);
+    for (const [word, positions] of similar) {
+      const count = likeness(first.text, word);
+      if (count > 0) addPositions(positions, count);
+    }
+    for (const [, pages] of holders) for (const page of pages) add(page, INSIDE_A_WORD, false);
+  }
+  return hits;
+}
+
+/** How well a page's `word` answers for the `typed` one, from 0 to 1. */
+export function likeness(typed, word) {
+  if (word === typed) return 1;
+  if (isHash(typed) && word.length >= SHORTEST_HASH && typed.startsWith(word)) return 1;
+  if (stem(word) === stem(typed)) return OTHER_FORM;
+  return word.startsWith(typed) ? LONGER_WORD : 0;
+}
+
+function isHash(word) {
+  return word.length > SHORTEST_HASH && /^[0-9a-f]+$/.test(word) && /[a-f]/.test(word);
+}
+
+/** Whether a word also matches longer ones. */
+function isOpen({ spaced, isShort }) {
+  return spaced && !isShort;
+}
+
+/** word → positions, for each word that may be like this one. */
+async function near(shard, { text }) {
+  const starts = isHash(text) ? [text.slice(0, SHORTEST_HASH)] : [text, ...formStarts(text)];
+  const found = await Promise.all(starts.map((start) => shard.startingWith(tokenOf(start))));
+  return new Map(found.flat().map(([token, positions]) => [wordOf(token), positions]));
+}
+
+/** Where the words stand side by side. Unquoted, they may begin and end in the middle of a word. */
+async function phrase(shard, words, isQuoted) {
+  const [first, ...rest] = words;
+  const last = rest.at(-1);
+  const mayGoOn =
+    !isQuoted &&
+    last.spaced &&
+    (!last.isShort || shard.chunksFor(last.token).length <= MOST_CHUNKS_FOR_SHORT_PREFIX);
+  const lookUp = async (word) =>
+    word === last && mayGoOn
+      ? (await shard.startingWith(word.token)).flatMap(([, positions]) => positions)
+      : shard.positions(word.token);
+  const [firsts, ...others] = await Promise.all(words.map(lookUp));
+  let starts = others[0].map((position) => position - rest[0].offset);
+  for (const [n, positions] of others.entries()) {
+    const there = new Set(positions);
+    starts = starts.filter((start) => there.has(start + rest[n].offset));
+  }
+  const opening = new Set(firsts);
+  const unexplained = starts.filter((start) => !opening.has(start));
+  if (!isQuoted && isOpen(first) && unexplained.length > 0) {
+    for (const position of await endingWith(shard, first.text, unexplained)) opening.add(position);
+  }
+  return starts.filter((start) => opening.has(start));
+}
+
+/** The positions of longer words that end in `tail`, if they occur on the pages of `places`. */
+async function endingWith(shard, tail, places) {
+  const wanted = new Set(places.map((position) => shard.pageAt(position)));
+  const longer = (await shard.holding(tail)).filter(
+    ([word, pages]) => word.endsWith(tail) && pages.some((page) => wanted.has(page)),
+  );
+  return (await Promise.all(longer.map(([word]) => shard.positions(tokenOf(word))))).flat();
 }

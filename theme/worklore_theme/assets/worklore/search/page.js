@@ -1,6 +1,7 @@
 // The page `search/`, whose address always holds the query and the filters.
 import { closeMaterialSearch } from "../material.js";
 import { queryString } from "./form.js";
+import { recall, remember } from "./journey.js";
 import { SearchPanel } from "./panel.js";
 
 /** `query` is the address's query string as it was on arrival. */
@@ -16,5 +17,15 @@ export function enhance(container, query) {
   panel.onEnter(() => panel.search());
   closeMaterialSearch(); // which takes `?q=` to be meant for itself
   panel.form.input.focus({ preventScroll: true });
-  panel.search();
+  let opened;
+  const leave = () => container.isConnected && remember(panel.state(opened));
+  // Material's instant navigation leaves a page without a `pagehide`.
+  panel.root.addEventListener("click", (event) => {
+    opened = event.target.closest("a");
+    if (opened) leave();
+  });
+  addEventListener("pagehide", leave);
+  const state = recall(query);
+  if (state) panel.restore(state);
+  else panel.search();
 }

@@ -2,11 +2,11 @@
 import { element } from "../dom.js";
 import { loadStyles, setting } from "../site.js";
 import { strings } from "../strings.js";
-import { currentBundle } from "./bundle.js";
 import { find, isFiltered } from "./engine.js";
 import { SearchForm } from "./form.js";
 import { watchKeys } from "./keys.js";
 import { resultItem } from "./result.js";
+import { currentShards } from "./shard.js";
 import { termsOf } from "./tokens.js";
 
 const LONGEST_QUERY = 200;
@@ -46,26 +46,43 @@ export class SearchPanel {
   }
 
   /** Resolves to the first result's link, if there is one and no newer search has begun. */
-  async search() {
+  async search(count = FIRST_RESULTS) {
     const turn = this.#begin();
     const values = this.form.values;
     const refusal = refusalOf(values);
     if (refusal) return this.#finish(refusal);
     try {
-      const terms = termsOf(values.q);
-      if (terms.length > 0 && !this.#list.firstChild) this.#status.textContent = strings.searching;
-      if (!values.q.trim() && !isFiltered(values)) this.#finish(strings.hint);
-      const bundle = await currentBundle();
-      this.form.offer(bundle.manifest);
-      if (terms.length === 0 && !isFiltered(values)) return undefined;
-      const answer = { bundle, terms, ...(await find(bundle, terms, values)) };
+      const isEmpty = !values.q.trim() && !isFiltered(values);
+      if (isEmpty) this.#finish(strings.hint);
+      else if (!this.#list.firstChild) this.#status.textContent = strings.searching;
+      const answer = await find(await currentShards(), values);
       if (turn !== this.#turn) return undefined;
-      const items = await resultItems(answer, 0, FIRST_RESULTS);
+      this.form.offer(answer);
+      if (isEmpty) return undefined;
+      const items = await resultItems(answer, 0, count);
       if (turn === this.#turn) return this.#finish(summaryOf(answer, values), answer, items);
     } catch (error) {
       if (turn === this.#turn) this.#fail(error);
     }
     return undefined;
+  }
+
+  /** What `restore` needs. `opened` is the element that the reader is leaving by, if any. */
+  state(opened) {
+    const links = [...this.#list.querySelectorAll("a")];
+    return {
+      values: this.form.values,
+      count: Math.max(links.length, FIRST_RESULTS),
+      opened: links.indexOf(opened),
+      scrolled: { list: this.#body.scrollTop, page: scrollY },
+    };
+  }
+
+  async restore({ count, opened, scrolled }) {
+    if (!(await this.search(count))) return;
+    this.#list.querySelectorAll("a")[opened]?.focus({ preventScroll: true });
+    this.#body.scrollTop = scrolled.list;
+    scrollTo(0, scrolled.page);
   }
 
   #begin() {
@@ -76,12 +93,12 @@ export class SearchPanel {
     return ++this.#turn;
   }
 
-  #finish(message, answer = { ids: [] }, items = []) {
+  #finish(message, answer = { hits: [] }, items = []) {
     this.#answer = answer;
-    this.#status.textContent = message;
+    this.#status.textContent = [...this.form.warnings, message].join(" ");
     this.#list.replaceChildren(...items);
     this.#list.removeAttribute("aria-busy");
-    this.#list.dataset.total = answer.ids.length;
+    this.#list.dataset.total = answer.hits.length;
     this.#body.scrollTop = 0;
     this.#offerMore();
     return this.#list.querySelector("a");
@@ -94,7 +111,7 @@ export class SearchPanel {
   }
 
   #offerMore() {
-    const left = this.#answer.ids.length - this.#list.children.length;
+    const left = this.#answer.hits.length - this.#list.children.length;
     this.#more.hidden = left === 0;
     this.#more.textContent = strings.more(left);
   }
@@ -120,13 +137,14 @@ function refusalOf({ q }) {
   return q.trim() && termsOf(q).length === 0 ? strings.noWords : null;
 }
 
-function resultItems({ bundle, ids, terms }, from, count) {
-  const item = async (id) => resultItem(await bundle.document(id), terms);
-  return Promise.all(ids.slice(from, from + count).map(item));
+function resultItems({ hits, terms }, from, count) {
+  return Promise.all(hits.slice(from, from + count).map((hit) => resultItem(hit, terms)));
 }
 
-function summaryOf({ ids, unfiltered }, { q }) {
-  if (ids.length > 0) return strings.found(ids.length);
+function summaryOf({ hits, unfiltered }, { q }) {
+  const partial = hits.filter((hit) => hit.isPartial).length;
+  if (partial > 0) return strings.foundPartly(hits.length - partial, partial);
+  if (hits.length > 0) return strings.found(hits.length);
   if (unfiltered > 0) return `${strings.nothingFiltered} ${strings.hiddenByFilters(unfiltered)}`;
   return q.trim() ? strings.nothing(q.trim()) : strings.nothingFiltered;
 }

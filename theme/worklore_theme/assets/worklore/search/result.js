@@ -3,16 +3,22 @@ import { element } from "../dom.js";
 import { siteUrl } from "../site.js";
 import { kindName, strings } from "../strings.js";
 import { excerpt, highlight } from "./excerpt.js";
+import { MARK } from "./journey.js";
 
-export function resultItem({ url, title, kind, text, developer, date, demoted }, terms) {
+export async function resultItem({ page, missing, isPartial }, terms) {
+  const { url, title, text } = await page.shard.document(page);
   const part = (name, ...children) => element("span", { class: `wl-hit__${name}` }, ...children);
-  const facts = [developer, date, demoted && strings.superseded].filter(Boolean).join(" · ");
+  const facts = [page.developer, page.date, page.demoted && strings.superseded].filter(Boolean);
+  const words = terms.map((term) => (term.isQuoted ? `"${term.text}"` : term.text)).join(" ");
+  const address = new URL(siteUrl(url));
+  if (words) address.searchParams.set(MARK, words);
   const link = element(
     "a",
-    { class: "wl-hit", href: siteUrl(url) },
+    { class: "wl-hit", href: address },
     part("title", ...highlight(title || url, terms)),
-    part("facts", part("kind", kindName(kind)), " ", facts),
+    part("facts", part("kind", kindName(page.kind)), " ", facts.join(" · ")),
     part("excerpt", ...excerpt(text, terms)),
+    isPartial ? part("partial", strings.partial(missing.map((term) => term.text))) : null,
   );
-  return element("li", {}, link);
+  return element("li", isPartial ? { "data-partial": "" } : {}, link);
 }

@@ -1,20 +1,26 @@
 // A query as tokens. worklore/site/search/tokens.py does the same to pages, and explains the code.
+import { isStopWord } from "./english.js";
 import { fold, UNSPACED } from "./folding.js";
 
-export const WORD_END = "q0";
-export const TAIL_END = "q1";
-const TITLE_JOINT = "q2";
 const LONGEST_WORD = 64;
 const SHORTEST_PART = 3;
 
 export const SPACED_LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])`;
 const WORD = new RegExp(`([^\\p{L}\\p{N}]*)(?:(${SPACED_LETTER}+)|([\\p{L}\\p{N}]))`, "gu");
+// Chinese punctuation separates terms, as does a plain comma next to Chinese.
+const SEPARATOR = new RegExp(`[\\s"“”，、；。？！：]+|(?<=[${UNSPACED}]),|,(?=[${UNSPACED}])`, "u");
 const LANGUAGES = { "c++": "cpp", "c#": "csharp", "f#": "fsharp" };
 
-function escape(word) {
+export function tokenOf(word) {
   const code = (letter) => `qx${letter.codePointAt(0).toString(16).padStart(5, "0")}`;
   const kept = [...word].slice(0, LONGEST_WORD).join("");
   return kept.replace(/[^a-pr-z0-9]/gu, (letter) => (letter === "q" ? "qq" : code(letter)));
+}
+
+export function wordOf(token) {
+  return token.replace(/q(?:q|x(.{5}))/g, (_, code) =>
+    code ? String.fromCodePoint(parseInt(code, 16)) : "q",
+  );
 }
 
 /** Each word with its `offset` in positions, where a run of punctuation takes up one. */
@@ -27,22 +33,26 @@ export function wordsOf(text) {
     offset += afterPunctuation ? 2 : 1;
     const word = spaced ?? unspaced;
     const isShort = spaced !== undefined && word.length < SHORTEST_PART;
-    const key = escape(word);
-    return { text: word, key, offset, afterPunctuation, isShort, spaced: !unspaced };
+    return { text: word, token: tokenOf(word), offset, afterPunctuation, isShort, spaced: !unspaced };
   });
 }
 
-/** What must all be found: each "quoted phrase", and each run between spaces. */
-export function termsOf(query) {
-  const terms = [...query.matchAll(/["“]([^"“”]*)["”]|[^\s"“”]+/g)].map(([all, quoted]) => ({
-    text: quoted ?? all,
-    words: wordsOf(quoted ?? all),
-    isQuoted: quoted !== undefined,
-  }));
-  return terms.filter((term) => term.words.length > 0);
+export function termOf(text, isQuoted = false) {
+  return { text, words: wordsOf(text), isQuoted };
 }
 
-export function wholeTitleToken(terms) {
-  const keys = terms.flatMap((term) => term.words.map((word) => word.key));
-  return keys.join(TITLE_JOINT) + TITLE_JOINT + TITLE_JOINT;
+/** Each "quoted phrase", and each run between spaces. Stop words count only if that is all. */
+export function termsOf(query) {
+  const terms = query
+    .split(/["“]([^"“”]*)["”]/)
+    .flatMap((text, n) => (n % 2 ? termOf(text, true) : text.split(SEPARATOR).map(plainTerm)))
+    .filter((term) => term.words.length > 0);
+  const telling = terms.filter(
+    ({ text, isQuoted }) => isQuoted || !isStopWord(fold(text).replace(/['?!.,;:]/g, "")),
+  );
+  return telling.length > 0 ? telling : terms;
+}
+
+function plainTerm(text) {
+  return termOf(text.replace(/(?<=\p{L})(?:['’]s)?[?!.,;:]*$/u, ""));
 }

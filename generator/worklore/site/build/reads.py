@@ -1,0 +1,240 @@
+"""Notes what a page reads from the site, so that the next build can ask the same again.
+
+A build hands its pages a stand-in for the `Site`. That behaves the same, but notes each value it
+gives out, with the way to it: `/workspace/task_links/get()` and a session's id, for example.
+A page's key is made from those values, so nobody has to list what a page depends on.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from types import MethodType
+from typing import Any, cast
+
+from worklore.model.sources import Item
+from worklore.site.build.fingerprints import SCALARS, Fingerprints
+from worklore.site.site import Site
+
+# The way from the site to a value, followed by the arguments if it was a call.
+Read = tuple[Any, ...]
+
+_CALL, _SHARED = "()", "shared:"
+_ABSENT = "\0absent"
+
+
+class Reads:
+    """`site` is the stand-in, and `noted` has each value read from it since `start`."""
+
+    def __init__(self, site: Site) -> None:
+        self.noted: dict[Read, Any] = {}
+        self.fingerprints = Fingerprints()
+        # Templates follow from the code and the language, which a whole build is keyed by.
+        self.fingerprints.assume(site.templates, "templates")
+        self.site = cast(Site, _SiteStandIn(self, "", site))
+        self._real = site
+        self._items = {item.id: item for item in site.workspace.items}
+        self._followed: dict[str, Any] = {"": site}
+
+    def start(self) -> dict[Read, Any]:
+        self.noted = {}
+        return self.noted
+
+    def give_up(self) -> None:
+        """Leaves the page without a key, so that every build renders it."""
+        self.noted["",] = object()
+
+    @staticmethod
+    def as_json(read: Read) -> list[Any]:
+        """An item among the arguments becomes a list of its id."""
+        return [each if type(each) in SCALARS else [each.id] for each in read]
+
+    def can_repeat(self, arguments: tuple[Any, ...]) -> bool:
+        for each in arguments:
+            if type(each) not in SCALARS and not (
+                isinstance(each, Item) and self._items.get(each.id) is each
+            ):
+                return False
+        return True
+
+    def repeat(self, read: list[Any]) -> Any:
+        """What a read of an earlier build, in the form of `as_json`, gives now."""
+        way, *arguments = read
+        found = self._follow(way)
+        if not way.endswith(_CALL):
+            return found
+        return found(*[self._items[each[0]] if type(each) is list else each for each in arguments])
+
+    def _follow(self, way: str) -> Any:
+        if way not in self._followed:
+            before, _, step = way.removesuffix(_CALL).rpartition("/")
+            if step.startswith(_SHARED):
+                _, module, name = step.split(":")
+                self._followed[way] = self._real.shared(getattr(sys.modules[module], name))
+            else:
+                self._followed[way] = getattr(self._follow(before), step)
+        return self._followed[way]
+
+
+class _StandIn:
+    """Passes for one of the site's objects. Any use that it cannot narrow down reads all of it."""
+
+    def __init__(self, reads: Reads, way: str, real: Any) -> None:
+        # Odd names, since they must hide none of the real object's.
+        vars(self).update(_reads_=reads, _way_=way, _real_=real, _values_={})
+        reads.fingerprints.assume(self, way)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._values_:
+            try:
+                value = getattr(self._real_, name)
+            except AttributeError:
+                self._reads_.give_up()
+                raise
+            way = f"{self._way_}/{name}"
+            if (stand_in := self._stand_in_(way, value)) is not None:
+                vars(self)[name] = stand_in
+                return stand_in
+            self._values_[name] = (way,), value
+        read, value = self._values_[name]
+        self._reads_.noted[read] = value
+        return value
+
+    def _stand_in_(self, way: str, value: Any) -> Any:
+        """None for a value that is handed over as it is."""
+        if isinstance(value, MethodType) and value.__self__ is self._real_:
+            return self._method_(way + _CALL, value)
+        if isinstance(value, dict):
+            return _TableStandIn(self._reads_, way, value)
+        is_ours = type(value).__module__.startswith("worklore.")
+        if is_ours and not isinstance(value, tuple | str | Item):
+            return _StandIn(self._reads_, way, value)
+        return None
+
+    def _method_(self, way: str, method: MethodType) -> Callable[..., Any]:
+        reads = self._reads_
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            if not options and reads.can_repeat(arguments):
+                read = way, *arguments
+                reads.noted[read] = _RAISED
+                result = reads.noted[read] = method(*arguments)
+                return result
+            if reads.fingerprints.can_digest(self._real_):
+                reads.noted[self._way_,] = self._real_
+                return method(*arguments, **options)
+            return method.__func__(self, *arguments, **options)
+
+        reads.fingerprints.assume(call, way)
+        return call
+
+    def _whole_(self) -> Any:
+        self._reads_.noted[self._way_,] = self._real_
+        return self._real_
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self._real_)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._reads_.give_up()
+        self._values_.pop(name, None)
+        vars(self).pop(name, None)
+        setattr(self._real_, name, value)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self.__getattr__("__call__")(*arguments, **options)
+
+    def __bool__(self) -> bool:
+        can_be_false = hasattr(self._real_, "__len__") or hasattr(self._real_, "__bool__")
+        return bool(self._whole_()) if can_be_false else True
+
+    def __len__(self) -> int:
+        return len(self._whole_())
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self._whole_()
+
+    def __reversed__(self) -> Iterator[Any]:
+        yield from reversed(self._whole_())
+
+    def __contains__(self, key: Any) -> bool:
+        return key in self._whole_()
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._whole_()[key]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._whole_()[key] = value
+
+    def __or__(self, other: Any) -> Any:
+        return self._whole_() | other
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._whole_() == other)
+
+    def __hash__(self) -> int:
+        return hash(self._whole_())
+
+    def __str__(self) -> str:
+        return str(self._whole_())
+
+
+# What a call counts as until it returns. It has no fingerprint.
+_RAISED = object()
+
+
+class _TableStandIn(_StandIn):
+    """Passes for a dict. A look-up reads only that key, whether or not it is there."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._whole_(), name)
+
+    def _look_up_(self, key: Any) -> Any:
+        if type(key) is not str and not self._reads_.can_repeat((key,)):
+            return self._whole_().get(key, _ABSENT)
+        found = self._real_.get(key, _ABSENT)
+        self._reads_.noted[f"{self._way_}/get{_CALL}", key, _ABSENT] = found
+        return found
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        found = self._look_up_(key)
+        return default if found is _ABSENT else found
+
+    def __contains__(self, key: Any) -> bool:
+        return self._look_up_(key) is not _ABSENT
+
+    def __getitem__(self, key: Any) -> Any:
+        found = self._look_up_(key)
+        return self._real_[key] if found is _ABSENT else found
+
+
+class _SiteStandIn(_StandIn):
+    """Passes for the `Site`, and notes the reads of a piece for each page that shows it."""
+
+    def __init__(self, reads: Reads, way: str, site: Site) -> None:
+        super().__init__(reads, way, site)
+        vars(self).update(templates=site.templates, _shared_={}, _pieces_={})
+
+    render = Site.render
+
+    def shared(self, compute: Callable[[Site], Any]) -> Any:
+        if compute not in self._shared_:
+            way = f"/{_SHARED}{compute.__module__}:{getattr(compute, '__qualname__', '')}"
+            value = self._real_.shared(compute)
+            self._shared_[compute] = way, value, self._stand_in_(way, value)
+        way, value, stand_in = self._shared_[compute]
+        if stand_in is not None:
+            return stand_in
+        self._reads_.noted[way,] = value
+        return value
+
+    def piece(self, make: Callable[[Any, Any], Any], subject: Any, *, keep: bool = True) -> Any:
+        key, of_the_page = (make, subject), self._reads_.noted
+        if key not in self._pieces_:
+            of_the_piece = self._reads_.start()
+            try:
+                self._pieces_[key] = make(self, subject), of_the_piece
+            finally:
+                self._reads_.noted = of_the_page
+        value, of_the_piece = self._pieces_[key] if keep else self._pieces_.pop(key)
+        of_the_page.update(of_the_piece)
+        return value
