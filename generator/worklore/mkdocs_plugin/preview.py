@@ -17,6 +17,7 @@ from mkdocs.plugins import get_plugin_logger
 
 from worklore.model.masking import mask
 from worklore.site.feeds import sitemaps
+from worklore.site.preview.banner import banner
 from worklore.site.preview.live import LiveSite, Shown
 from worklore.site.routes import Routes
 from worklore.site.templates import ROOT
@@ -79,7 +80,12 @@ class Preview:
         url = path.removeprefix(server.mount_path).removesuffix("index.html")
         with self._live.undisturbed() as shown:
             html = self._page(shown, url)
+        is_missing = not html and self._is_missing_page(url)
+        if is_missing:
+            # MkDocs' own answer would neither say why nor reload once the page is back.
+            html = _read(Path(server.root), "404.html")
         if html:
+            html = self._with_banner(html, shown, url, is_missing=is_missing)
             body, kind = server._inject_js_into_html(html, epoch), "text/html; charset=utf-8"  # type: ignore[no-untyped-call]
         elif (content := self._file(shown, url)) is not None:
             body, kind = content, server._guess_type(url)  # type: ignore[no-untyped-call]
@@ -93,25 +99,26 @@ class Preview:
             "Content-Length": str(len(body)),
             "Cache-Control": "no-cache",
         }
-        start("200 OK", list(headers.items()))
+        start("404 Not Found" if is_missing else "200 OK", list(headers.items()))
         return [body]
 
     def _page(self, shown: Shown, url: str) -> bytes | None:
-        site = shown.site
         if url in shown.handwritten.urls:
             name = f"{url}index.html" if url.endswith("/") or not url else url
-            html = _read(Path(self._server.root), name) if name.endswith(".html") else None
-        else:
-            page = site.shared(Routes).page(url)
-            html = page and shown.frame.wrap(url, page)
-        errors = [each for each in site.diagnostics if each.severity == "error"]
-        if html and (errors or self._failure):
-            banner = str(site.render("errors.html", errors=errors)) if errors else ""
-            if self._failure:
-                banner += str(site.render("failure.html", failure=self._failure))
-            banner = banner.replace(ROOT, quote(self._server.mount_path))
-            return _CONTENT_START.sub(lambda tag: tag[0] + banner.encode(errors="replace"), html, 1)
-        return html
+            return _read(Path(self._server.root), name) if name.endswith(".html") else None
+        page = shown.site.shared(Routes).page(url)
+        return page and shown.frame.wrap(url, page)
+
+    def _is_missing_page(self, url: str) -> bool:
+        """Another plugin may have written a page that Worklore does not know."""
+        return url.endswith("/") and _read(Path(self._server.root), f"{url}index.html") is None
+
+    def _with_banner(self, html: bytes, shown: Shown, url: str, *, is_missing: bool) -> bytes:
+        notice = banner(shown.site, url, is_missing=is_missing)
+        if self._failure:
+            notice += str(shown.site.render("failure.html", failure=self._failure))
+        notice = notice.replace(ROOT, quote(self._server.mount_path))
+        return _CONTENT_START.sub(lambda tag: tag[0] + notice.encode(errors="replace"), html, 1)
 
     def _file(self, shown: Shown, path: str) -> bytes | None:
         site, routes = shown.site, shown.site.shared(Routes)
