@@ -62,8 +62,8 @@ class Messages:
         return "".join(pieces) or message
 
     def _next_sentence(self, message: str, position: int) -> tuple[str, int]:
-        for pattern, translation in self._patterns:
-            if (match := pattern.match(message, position)) and match[0].rstrip().endswith("."):
+        for english, pattern, translation in self._patterns:
+            if english.endswith(".") and (match := pattern.match(message, position)):
                 return self._fill(translation, match), match.end()
         unknown = _SENTENCE.match(message, position)
         assert unknown
@@ -71,7 +71,7 @@ class Messages:
 
     def _phrase(self, text: str) -> str:
         """A value may be a known phrase itself, such as a parser's complaint."""
-        for pattern, translation in self._patterns:
+        for _, pattern, translation in self._patterns:
             if match := pattern.fullmatch(text):
                 return self._fill(translation, match)
         return text
@@ -84,12 +84,12 @@ class Messages:
         return translation.format(*values)
 
     @cached_property
-    def _patterns(self) -> list[tuple[re.Pattern[str], str]]:
+    def _patterns(self) -> list[tuple[str, re.Pattern[str], str]]:
         """The longest first, since a short one may fit the start of a longer sentence."""
         groups = read_locale(self._language, ".diagnostics").values()
         known = [each for group in groups for each in group.items()]
         known.sort(key=lambda each: -len(each[0]))
-        return [(_pattern(english), translation) for english, translation in known]
+        return [(english, _pattern(english), translation) for english, translation in known]
 
 
 def _pattern(english: str) -> re.Pattern[str]:
