@@ -1,8 +1,9 @@
-"""Reports `[publish] exclude` patterns that hide nothing, since a typo there publishes a source."""
+"""Reports exclusions that would not work as meant, since a mistake there publishes a source."""
 
 from collections.abc import Iterator
 
 from worklore.diagnostics import Diagnostic, problem
+from worklore.checks.quotes import citations_in
 from worklore.repo.root import SETTINGS_NAME
 from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.settings import line_with
@@ -12,10 +13,22 @@ from worklore.workspace.workspace import Workspace
 def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
     root = workspace.root
     for pattern in workspace.settings.publish.exclude:
-        if pattern != "*" and Exclusion(workspace, [pattern]).hides_nothing:
+        exclusion = Exclusion(workspace, [pattern])
+        # A deleted file's pattern still hides what others quote from it.
+        if pattern != "*" and exclusion.hides_nothing and not _hides_a_citation(workspace, exclusion):
             what = f'The pattern "{pattern}" in `[publish] exclude` matches nothing.'
             remedy = "Give an id, or a path from the workspace or the repository."
             line = line_with(root, pattern)
             found = problem("unused-exclude", root.prefix + SETTINGS_NAME, line, what, remedy)
             # A wildcard may be there for files that are yet to come.
             yield found.as_note() if "*" in pattern else found
+
+
+def _hides_a_citation(workspace: Workspace, exclusion: Exclusion) -> bool:
+    ids = (source.id for run in workspace.runs for source in run.sources)
+    return any(map(exclusion.hides_id, ids)) or any(
+        exclusion.hides_id(reference.source_id)
+        for item in workspace.items
+        for citation in citations_in(item)
+        for reference in citation.references
+    )

@@ -7,7 +7,8 @@ from functools import cached_property
 from os.path import exists
 from typing import TypeVar
 
-from worklore.diagnostics import Diagnostic
+from worklore.model.git_sources import cited_path
+from worklore.model.ids import path_id
 from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.session import Session
 from worklore.model.sources import Item
@@ -17,18 +18,36 @@ from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T", bound=Item)
 
+_TEXT_SUFFIX = re.compile(r"\.(?:md|markdown|txt)$", re.IGNORECASE)
+# What `source add` appends when a new version of a file finds its id taken.
+_VERSION = re.compile(r"-(?:[0-9a-f]{6}){1,2}(?=(?:\.\w+)?$)")
+
 
 class Exclusion:
-    """A pattern names ids, or paths from the repository or from ROOT. A folder means all in it."""
+    """What a list of patterns hides.
+
+    A pattern names ids, or paths from the repository or from ROOT. A folder means all in it.
+    """
 
     def __init__(self, whole: Workspace, patterns: list[str] | None = None) -> None:
         self._whole = whole
-        self._written = whole.settings.publish.exclude if patterns is None else patterns
-        self._pattern = any_of(self._written)
+        self.patterns = whole.settings.publish.exclude if patterns is None else patterns
+        self._pattern = any_of(self.patterns)
+        prefix = whole.root.prefix.lower()
+        self._in_root = [plain_pattern(each).lower().removeprefix(prefix) for each in self.patterns]
+        # An included file that git ignores is not read, so all that is known of it is its id.
+        ignored = ["doc-*"] if patterns is None and whole.settings.sources.include else []
+        ids = [each for pattern in self._in_root for each in _ids_of(pattern)]
+        self._absent_ids = any_of([*self.patterns, *ids, *ignored])
 
     @cached_property
     def hidden_ids(self) -> frozenset[str]:
         return frozenset(item.id for item in self._hidden)
+
+    @cached_property
+    def hidden_files(self) -> frozenset[str]:
+        """Those that hold something hidden. A journal may hold published sessions too."""
+        return frozenset(file.path for item in self._hidden for file in item.files)
 
     @property
     def hides_nothing(self) -> bool:
@@ -37,14 +56,47 @@ class Exclusion:
         files = (file.path for task in self._whole.tasks for file in task.files)
         # Such as an image, or a folder that is still empty.
         others = (
-            top / plain_pattern(p) for top in (root.path, root.repository) for p in self._written
+            top / plain_pattern(p) for top in (root.path, root.repository) for p in self.patterns
         )
         return not (
             any(map(exists, others)) or any(self._named()) or any(map(self._matches_path, files))
         )
 
+    @property
+    def may_hide(self) -> bool:
+        return self._absent_ids is not None
+
+    @cached_property
+    def may_hide_task_files(self) -> bool:
+        return any(pattern.startswith(("tasks/", "*")) for pattern in self._in_root)
+
+    @cached_property
+    def document_names(self) -> frozenset[str]:
+        """The file names of hidden documents, deleted ones too, that no published one shares."""
+        hidden, kept = set(self._named_documents), set()
+        for document in self._whole.documents:
+            name = document.path.rpartition("/")[2].lower()
+            (hidden if document.id in self.hidden_ids else kept).add(name)
+        return frozenset(hidden - kept)
+
+    def hides_id(self, source_id: str) -> bool:
+        """Deleting a file does not publish what was quoted from it."""
+        if self._absent_ids is None:
+            return False
+        if path := cited_path(source_id):
+            source = self._whole.source(source_id)
+            return self.hides_path(path) or bool(source and self.hides_path(source.path))
+        if found := self._whole.source(source_id) or self._whole.pages.get(source_id):
+            return found.id in self.hidden_ids
+        names = (source_id, _VERSION.sub("", source_id))
+        return any(map(self._absent_ids.match, names)) or self.hides_path(source_id)
+
     def hides_path(self, path: str) -> bool:
-        return path.startswith(self._task_folders) or self._matches_path(path)
+        return self._pattern is not None and (
+            path in self._hidden_paths
+            or path.startswith(self._task_folders)
+            or self._matches_path(path)
+        )
 
     def workspace(self) -> Workspace:
         whole = self._whole
@@ -60,19 +112,6 @@ class Exclusion:
             pages={page.slug: page for page in self._kept(whole.pages.values())},
         )
 
-    def diagnostics(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-        """Those that say nothing of what is hidden. A message may quote a source."""
-        if self._pattern is None:
-            return diagnostics
-        paths = {file.path for item in self._hidden for file in item.files}
-        return [
-            each
-            for each in diagnostics
-            if each.path not in paths
-            and not self.hides_path(each.path)
-            and self.hidden_ids.isdisjoint(re.findall("`([^`]*)`", each.message))
-        ]
-
     @cached_property
     def _hidden(self) -> set[Item]:
         """A hidden journal block stays hidden when an edit gives it a new id or a new record."""
@@ -86,18 +125,41 @@ class Exclusion:
         return hidden
 
     @cached_property
+    def _hidden_paths(self) -> frozenset[str]:
+        return frozenset(path for item in self._hidden for path in item.link_paths)
+
+    @cached_property
+    def _named_documents(self) -> list[str]:
+        """The file names that patterns give in full."""
+        files = (each for each in self._in_root if _TEXT_SUFFIX.search(each) and "*" not in each)
+        return [path.rpartition("/")[2] for path in files if path.startswith("sources/")]
+
+    @cached_property
     def _task_folders(self) -> tuple[str, ...]:
         return tuple(f"{task.path}/" for task in self._whole.tasks if task in self._hidden)
 
     def _named(self) -> Iterator[Item]:
-        yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self._written))
-        yield from filter(self._matches, self._whole.items)
+        yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self.patterns))
+        named = dict.fromkeys(filter(self._matches, self._whole.items))
+        yield from named
+        # A later version of a document is as private as the first, whatever its format.
+        stems = {_stem(name) for name in self._named_documents}
+        for document in self._whole.documents:
+            first = _VERSION.sub("", document.id)
+            if (
+                document.path.startswith(f"{self._whole.root.prefix}sources/")
+                and (first.lower() in stems or self._whole.sources.get(first) in named)
+            ):
+                yield document
 
     def _matches_path(self, path: str) -> bool:
         """Archiving a task does not bring it back."""
         if self._pattern is None:
             return False
-        paths = (path, path.removeprefix(self._whole.root.prefix))
+        in_root = path.removeprefix(self._whole.root.prefix)
+        paths = [path, in_root]
+        if in_root.startswith("sources/"):
+            paths += [_VERSION.sub("", each) for each in paths]
         return any(map(self._pattern.match, (*paths, *map(before_archiving, paths))))
 
     def _matches(self, item: Item) -> bool:
@@ -127,3 +189,23 @@ class Exclusion:
             files=tuple(file for file in task.files if file.path not in hidden),
             documents=tuple(part for part in task.documents if part.path not in hidden),
         )
+
+
+def _stem(name: str) -> str:
+    return _TEXT_SUFFIX.sub("", name.rpartition("/")[2])
+
+
+def _ids_of(pattern: str) -> list[str]:
+    """Patterns for the ids that files at this path, from ROOT or the repository, would have."""
+    top, _, rest = pattern.partition("/")
+    is_file = _TEXT_SUFFIX.search(pattern)
+    if top == "sources":
+        return [_stem(pattern) if is_file or rest.endswith("*") else "*"]
+    if top == "tasks":
+        name = before_archiving(pattern).removeprefix("tasks").lstrip("/")
+        return [] if "/" in name else [f"task-{name or '*'}"]
+    if top == "workspace":
+        return ["s-*"]
+    prefix, path = ("spec", rest) if top == "spec" else ("doc", pattern)
+    own = path_id(prefix, path.replace("**/", "*")).rstrip("-")
+    return [own, f"{own}-*", *([_stem(pattern)] if top.startswith("*") or top == "wiki" else [])]
