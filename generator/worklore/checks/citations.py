@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from worklore.checks.quotes import why_not_found
+from worklore.checks.resolution import check_resolution
 from worklore.checks.review import Support, review_page
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.limits import MAX_CITATION_CHARS
@@ -38,7 +40,7 @@ def check_citations(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic
                 )
         for support in claim.supports:
             yield from _support_problems(workspace, page, support, support.source in declared)
-    yield from _resolution_problems(workspace, page)
+    yield from check_resolution(workspace, page)
 
 
 def _support_problems(
@@ -52,7 +54,9 @@ def _support_problems(
         what = f"`{source_id}` is cited here but is not in `source_ids`."
         yield problem("undeclared-source", path, line, what, "Add it there.")
     if support.flaw == "quote-not-found":
-        what = f'`{source_id}` does not say "{shorten(support.reference.quote or "", 80)}".'
+        quote = support.reference.quote or ""
+        what = f'`{source_id}` does not say "{shorten(quote, 80)}".'
+        what = " ".join(filter(None, [what, why_not_found(support.source, quote)]))
         remedy = f"Read {support.source.path or source_id}, then correct the quote and the claim."
         yield problem("quote-not-found", path, line, what, remedy)
     if support.flaw is None:
@@ -64,21 +68,3 @@ def _support_problems(
         code = "rejected-source" if status == "rejected" else "superseded-source"
         what = f"The decision record `{source_id}` is {status}."
         yield problem(code, path, line, what, "Check the claim, and cite what holds now.")
-
-
-def _resolution_problems(workspace: Workspace, page: WikiPage) -> Iterator[Diagnostic]:
-    if page.status != "resolved":
-        return
-    resolved_by = page.fields.resolved_by
-    session = workspace.session(resolved_by)
-    if not resolved_by:
-        what = "This page is marked resolved, but has no `resolved_by`."
-    elif session is None:
-        what = f"`resolved_by` is `{shorten(resolved_by, 120)}`, which is not a session."
-    elif not session.record.confirmed_items:
-        what = f"`resolved_by` is `{resolved_by}`, which holds no confirmed item."
-    else:
-        return
-    line = page.files[0].line_of_key("resolved_by" if resolved_by else "status")
-    remedy = "Record the decision as a confirmed item and name that session, or reopen the page."
-    yield problem("unbacked-resolution", page.path, line, what, remedy)

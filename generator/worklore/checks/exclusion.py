@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from worklore.diagnostics import Diagnostic, problem
 from worklore.checks.quotes import citations_in
+from worklore.diagnostics import Diagnostic, problem
 from worklore.repo.root import SETTINGS_NAME
 from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.settings import line_with
@@ -15,7 +15,11 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
     for pattern in workspace.settings.publish.exclude:
         exclusion = Exclusion(workspace, [pattern])
         # A deleted file's pattern still hides what others quote from it.
-        if pattern != "*" and exclusion.hides_nothing and not _hides_a_citation(workspace, exclusion):
+        if (
+            pattern != "*"
+            and exclusion.hides_nothing
+            and not _hides_a_citation(workspace, exclusion)
+        ):
             what = f'The pattern "{pattern}" in `[publish] exclude` matches nothing.'
             remedy = "Give an id, or a path from the workspace or the repository."
             line = line_with(root, pattern)

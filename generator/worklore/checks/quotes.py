@@ -8,10 +8,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from worklore.checks.quote_edges import is_csv_row, left_out
+from worklore.markdown.marks import Citation, find_marks
+from worklore.markdown.outline import marks_outside_code
+from worklore.markdown.parse import parse
 from worklore.markdown.reading import GONE, MarkdownReading, Reading
 from worklore.model.folding import UNSPACED, Squeezed, squeeze, unify
 from worklore.model.limits import MAX_QUOTE_TRIES
-from worklore.model.sources import Source
+from worklore.model.sources import Item, Source
 from worklore.model.text import Part, shorten
 
 # White space does not count, except where it tells "now here" from "nowhere", or "1 5" from "15".
@@ -145,12 +148,27 @@ def _first(parts: list[_Searched], quote: str) -> Passage | str:
 
 
 _quotable: WeakKeyDictionary[Source, _Quotable] = WeakKeyDictionary()
+_citations: WeakKeyDictionary[Item, list[Citation]] = WeakKeyDictionary()
 
 
 def _look_up(source: Source, quote: str) -> Passage | str:
     if source not in _quotable:
         _quotable[source] = _Quotable(source)
     return _quotable[source].find(quote)
+
+
+def citations_in(item: Item) -> list[Citation]:
+    """Those that its page shows as citations."""
+    if item not in _citations:
+        may_cite = any(next(find_marks(file.text), None) for file in item.files)
+        _citations[item] = [
+            mark
+            for part in (item.wording if may_cite else ())
+            if item.has_markdown_in(part)
+            for mark in marks_outside_code(parse(part.text))
+            if isinstance(mark, Citation)
+        ]
+    return _citations[item]
 
 
 def find_quote(source: Source, quote: str) -> Passage | None:

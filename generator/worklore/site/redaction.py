@@ -25,6 +25,7 @@ from worklore.model.sources import Item
 from worklore.model.text import Part
 from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.history.history import History
+from worklore.workspace.links import LinkResolver
 from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -47,6 +48,17 @@ _OWN_NAMES = frozenset({"id", "path", "digest", "name", "slug", "origin"})
 _clean: WeakKeyDictionary[Item, int] = WeakKeyDictionary()
 
 
+def as_published(whole: Workspace, support: Support) -> Support:
+    """Gives a citation the flaw that it has in the whole workspace."""
+    source_id = support.reference.source_id
+    if source_id.startswith(NOT_PUBLISHED):
+        flaw = source_id.removeprefix(NOT_PUBLISHED).strip()
+        return support._replace(flaw=cast(Flaw, flaw) or None)
+    if support.source and not support.flaw and support.source.id in whole.superseded_by:
+        return support._replace(flaw="superseded-source")
+    return support
+
+
 class Redaction:
     """Rewrites text so that it neither quotes, links to nor names what `exclusion` hides."""
 
@@ -60,6 +72,7 @@ class Redaction:
         # Chinese puts no space around a file's name, so these are looked for letter by letter.
         files = "|".join(map(re.escape, sorted(exclusion.document_names, key=len, reverse=True)))
         self._files = re.compile(rf"(?<![\w.-])(?:[\w./-]*/)?(?:{files or '(?!)'})", re.A | re.I)
+        self._resolver = LinkResolver(whole)
         self._without_citations = cache(self._part_as_published)
 
     def workspace(self) -> Workspace:
@@ -93,16 +106,6 @@ class Redaction:
     def value(self, value: T, written_in: str = "") -> T:
         """The same for each text in a structure. Unchanged, it is the same object."""
         return cast(T, self._value(value, written_in))
-
-    def as_published(self, support: Support) -> Support:
-        """Gives a citation the flaw that it has in the whole workspace."""
-        source_id = support.reference.source_id
-        if source_id.startswith(NOT_PUBLISHED):
-            flaw = source_id.removeprefix(NOT_PUBLISHED).strip()
-            return support._replace(flaw=cast(Flaw, flaw) or None)
-        if support.source and not support.flaw and support.source.id in self._whole.superseded_by:
-            return support._replace(flaw="superseded-source")
-        return support
 
     def _items(self, items: Iterable[AnyItem]) -> list[AnyItem]:
         published = []
@@ -143,7 +146,7 @@ class Redaction:
         return self._sequence(value, path) if isinstance(value, list | tuple) else value
 
     def _sequence(self, values: list[Any] | tuple[Any, ...], path: str) -> Any:
-        """An entry that only names something hidden is dropped, such as a path or a run's source."""
+        """An entry that only names something hidden is dropped, such as a path."""
         names = (getattr(each, "id", None) or getattr(each, "slug", "") for each in values)
         new = [
             redacted
@@ -179,8 +182,7 @@ class Redaction:
         for start, mark in find_marks(text.replace("\\[", " [")):
             raw, new = text[start : start + len(mark.raw)], None
             if isinstance(mark, WikiLink):
-                if mark.slug not in self._whole.pages or mark.slug in self._exclusion.hidden_ids:
-                    new = (mark.text or _GAP) if mark.slug and self._hides_id(mark.slug) else None
+                new = (mark.text or _GAP) if self._leads_to_hidden(mark) else None
             elif mark.references:
                 new = self._citation(mark, path, nested=nested)
             else:
@@ -192,6 +194,12 @@ class Redaction:
                 pieces += [text[end:start], new]
                 end = start + len(raw)
         return "".join(pieces) + text[end:]
+
+    def _leads_to_hidden(self, link: WikiLink) -> bool:
+        target = self._resolver.wikilink(link, None)
+        if target.item:
+            return target.item.id in self._exclusion.hidden_ids
+        return bool(link.slug) and target.kind == "dead" and self._hides_id(link.slug)
 
     def _citation(self, citation: Citation, path: str, *, nested: bool) -> str | None:
         withheld = [self._withholds(each, nested=nested) for each in citation.references]

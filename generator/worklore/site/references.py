@@ -4,13 +4,12 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from worklore.checks.links import ResolvedLink
-from worklore.checks.quotes import Passage
-from worklore.checks.review import ReviewedClaim, Support
+from worklore.checks.quotes import Passage, citations_in, find_quote
+from worklore.checks.review import ReviewedClaim
 from worklore.model.ids import digest
 from worklore.model.record import ConfirmedItem
 from worklore.model.session import Session
-from worklore.model.sources import Item
-from worklore.workspace.exclusion import Exclusion
+from worklore.model.sources import Item, Source
 from worklore.workspace.workspace import Workspace
 
 
@@ -28,26 +27,26 @@ def claim_anchor(claim: ReviewedClaim) -> str:
 
 
 class References:
-    """Every table is keyed by the id of what is pointed at, and holds only what is published."""
+    """Tables over the published workspace, keyed by the id of what is pointed at."""
 
     def __init__(
-        self,
-        workspace: Workspace,
-        exclusion: Exclusion,
-        links: list[ResolvedLink],
-        claims: list[ReviewedClaim],
+        self, workspace: Workspace, links: list[ResolvedLink], claims: list[ReviewedClaim]
     ) -> None:
-        self._exclusion = exclusion
         self.backlinks: dict[str, dict[str, Item]] = defaultdict(dict)
         self.claims: dict[str, dict[ReviewedClaim, None]] = defaultdict(dict)
+        # By the URL of the source's page, then by anchor.
         self.passages: dict[str, dict[str, Passage]] = defaultdict(dict)
         self.decisions: dict[str, list[Decision]] = defaultdict(list)
         for link in links:
             if (target := link.target.item) and target is not link.owner:
                 self.backlinks[target.id][link.owner.id] = link.owner
         for claim in claims:
-            for support in filter(self.shows, claim.supports):
-                self._add(claim, support)
+            for source in filter(None, (support.source for support in claim.supports)):
+                self.claims[source.id][claim] = None
+        for item in workspace.items:
+            for source_id, quote in (r for each in citations_in(item) for r in each.references):
+                if quote and (quoted := workspace.source(source_id)):
+                    self._add_passage(quoted, quote)
         self.all_decisions = [
             Decision(session, item)
             for session in reversed(workspace.sessions)
@@ -57,19 +56,6 @@ class References:
             for source in filter(None, map(workspace.source, decision.item.source_ids)):
                 self.decisions[source.id].append(decision)
 
-    def shows(self, support: Support) -> bool:
-        """Whether the site may name this support's source and repeat its quote."""
-        source, passage = support.source, support.passage
-        if source is None:
-            return not self._exclusion.hides_path(support.reference.source_id)
-        if source.id in self._exclusion.hidden_ids:
-            return False
-        # Words that are no longer found may have come from any of the source's files.
-        files = [passage.part] if passage else source.files if support.reference.quote else []
-        return not any(self._exclusion.hides_path(file.path) for file in files)
-
-    def _add(self, claim: ReviewedClaim, support: Support) -> None:
-        if support.source:
-            self.claims[support.source.id][claim] = None
-            if support.passage:
-                self.passages[support.source.id][quote_anchor(support.passage)] = support.passage
+    def _add_passage(self, source: Source, quote: str) -> None:
+        if passage := find_quote(source, quote):
+            self.passages[source.url][quote_anchor(passage)] = passage

@@ -21,6 +21,7 @@ from worklore.site.pages import (
     wiki,
 )
 from worklore.site.prose.media import media_files
+from worklore.site.prose.quote_marks import with_marked_quotes
 from worklore.site.site import Site
 
 
@@ -65,7 +66,8 @@ class Routes:
 
     def renderer(self, url: str) -> Callable[[], Page] | None:
         """All that goes into a page. A build keys the page by what this holds and reads."""
-        return self._section(section_of(url)).get(url)
+        render = self._section(section_of(url)).get(url)
+        return render and partial(with_marked_quotes, self._site, url, render)
 
     def has_page(self, url: str) -> bool:
         return url in self._section(section_of(url))

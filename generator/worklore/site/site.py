@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, cast
 
 from markupsafe import Markup
@@ -15,6 +15,7 @@ from worklore.model.session import Session
 from worklore.model.settings import Language
 from worklore.site.forge import Forge, find_forge
 from worklore.site.prose.terms import Mentions
+from worklore.site.redaction import Redaction, as_published
 from worklore.site.references import References
 from worklore.site.templates import templates_for
 from worklore.workspace.exclusion import Exclusion
@@ -41,22 +42,17 @@ class Host:
 
 
 class Site:
-    """`whole` is checked; only `workspace`, which lacks the excluded sources, is shown."""
+    """`whole` is checked; only `workspace`, which has no trace of what is excluded, is shown."""
 
     def __init__(self, whole: Workspace, host: Host) -> None:
         self.whole, self.host = whole, host
         self.exclusion = Exclusion(whole)
-        self.workspace = self.exclusion.workspace()
+        self.redaction = Redaction(whole, self.exclusion)
+        self.workspace = self.redaction.workspace()
         self.templates = templates_for(host.language)
-        self.resolver = LinkResolver(whole)
-        links = resolve_links(whole, self.resolver)
-        self.diagnostics = check_workspace(whole, links)
-        self.links = [
-            link
-            for link in links
-            if link.owner.id not in self.exclusion.hidden_ids
-            and not self.exclusion.hides_path(link.path)
-        ]
+        self.resolver = LinkResolver(self.workspace)
+        self.links = resolve_links(self.workspace, self.resolver)
+        self.diagnostics = check_workspace(whole, self.links if self.workspace is whole else None)
         self._shared: dict[Callable[[Site], Any], Any] = {}
         self._pieces: dict[tuple[Callable[..., Any], Any], Any] = {}
 
@@ -82,12 +78,31 @@ class Site:
     @cached_property
     def claims(self) -> dict[str, list[ReviewedClaim]]:
         """By page slug."""
-        return {slug: review_page(self.whole, page) for slug, page in self.workspace.pages.items()}
+        published = partial(as_published, self.whole)
+        return {
+            slug: [
+                claim._replace(supports=tuple(map(published, claim.supports)))
+                for claim in review_page(self.workspace, page)
+            ]
+            for slug, page in self.workspace.pages.items()
+        }
+
+    @cached_property
+    def overturned(self) -> frozenset[str]:
+        """The slugs of the resolved pages whose deciding record has been superseded."""
+        whole = self.whole
+        return frozenset(
+            page.slug
+            for page in whole.pages.values()
+            if page.status == "resolved"
+            and (session := whole.session(page.fields.resolved_by))
+            and session.id in whole.superseded_by
+        )
 
     @cached_property
     def references(self) -> References:
         claims = [claim for claims in self.claims.values() for claim in claims]
-        return References(self.workspace, self.exclusion, self.links, claims)
+        return References(self.workspace, self.links, claims)
 
     @cached_property
     def forge(self) -> Forge | None:

@@ -73,7 +73,7 @@ class Exclusion:
     @cached_property
     def document_names(self) -> frozenset[str]:
         """The file names of hidden documents, deleted ones too, that no published one shares."""
-        hidden, kept = set(self._named_documents), set()
+        hidden, kept = set(self._named_documents), set[str]()
         for document in self._whole.documents:
             name = document.path.rpartition("/")[2].lower()
             (hidden if document.id in self.hidden_ids else kept).add(name)
@@ -146,9 +146,8 @@ class Exclusion:
         stems = {_stem(name) for name in self._named_documents}
         for document in self._whole.documents:
             first = _VERSION.sub("", document.id)
-            if (
-                document.path.startswith(f"{self._whole.root.prefix}sources/")
-                and (first.lower() in stems or self._whole.sources.get(first) in named)
+            if document.path.startswith(f"{self._whole.root.prefix}sources/") and (
+                first.lower() in stems or self._whole.sources.get(first) in named
             ):
                 yield document
 

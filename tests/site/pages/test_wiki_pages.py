@@ -26,7 +26,10 @@ def test_a_citation_shows_its_passage_and_leads_to_that_spot_and_back(project):
     assert "for a refund <mark>within 30 days of\ndelivery</mark>, by email." in rule.source
     url, _, anchor = marker_link(rule).partition("#")
     assert url == "/sources/policy/"
-    assert f'<p><span class="wl-spot" id="{anchor}"></span>Buyers' in source.source
+    assert (
+        f'refund <mark id="{anchor}" data-quote="{anchor}">within 30 days of\ndelivery</mark>'
+        in source.source
+    )
     assert "Refunds close after 30 days." in source.text
     (back,) = (link for link in source.links if link.startswith("/wiki/rule-refunds/#"))
     assert back.partition("#")[2] in rule.ids

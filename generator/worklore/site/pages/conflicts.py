@@ -76,7 +76,9 @@ def sides(site: Site, page: WikiPage) -> list[Side]:
         # A claim that quotes several sources sets out the sides itself. So may a whole section.
         quoted = {each.reference.source_id for each in _supports(claim) if each.reference.quote}
         following = claims[start + 1 : start + 2]
-        if len(quoted) > 1 or any(each.claim.headings != claim.claim.headings for each in following):
+        if len(quoted) > 1 or any(
+            each.claim.headings != claim.claim.headings for each in following
+        ):
             break
     return []
 
@@ -113,7 +115,9 @@ def _supports(claim: ReviewedClaim) -> list[Support]:
 
 
 def _sources(claim: ReviewedClaim) -> set[str]:
-    return {each.source.id if each.source else each.reference.source_id for each in _supports(claim)}
+    return {
+        each.source.id if each.source else each.reference.source_id for each in _supports(claim)
+    }
 
 
 def _side(site: Site, claims: list[ReviewedClaim]) -> Side:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from worklore.model.record import ConfirmedItem
 from worklore.model.sources import Source
+from worklore.model.wiki_page import WikiPage
 from worklore.site.page import Route, listing
+from worklore.site.pages.conflicts import resolution
 from worklore.site.prose.plain import words
 from worklore.site.site import Site
 
@@ -17,10 +19,11 @@ def routes(site: Site) -> Iterator[Route]:
         *records,
     ]
     decisions.sort(key=lambda decision: decision[0].date or "", reverse=True)
-    settled: dict[str | None, list[object]] = {}
+    settled: dict[tuple[str, str], list[WikiPage]] = {}
     for page in site.workspace.pages.values():
-        if page.status == "resolved":
-            settled.setdefault(page.fields.resolved_by, []).append(page)
+        if found := resolution(site, page):
+            for item in found.decisions:
+                settled.setdefault((found.session.id, item.text), []).append(page)
     return listing(
         site,
         "decisions/",

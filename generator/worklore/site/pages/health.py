@@ -13,7 +13,7 @@ _SEVERITY_ORDER = ("error", "warning", "note")
 
 def routes(site: Site) -> Iterator[Route]:
     t, workspace = site.templates.translate, site.workspace
-    shown = site.exclusion.diagnostics(site.diagnostics)
+    shown = site.redaction.diagnostics(site.diagnostics)
     diagnostics = sorted(shown, key=lambda each: _SEVERITY_ORDER.index(each.severity))
     claims = [claim for claims in site.claims.values() for claim in claims]
     states = tracked_states(workspace)

@@ -48,7 +48,9 @@ def _home(site: Site) -> Page:
             for decision in site.references.all_decisions
             if decision.session.id not in site.whole.superseded_by
         ],
-        unsettled=[page for page in unsettled if page.status == "open"],
+        unsettled=[
+            page for page in unsettled if page.status == "open" or page.slug in site.overturned
+        ],
         weeks=_calendar(site),
         checklist=checklist,
         words=words,

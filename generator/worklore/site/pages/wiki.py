@@ -1,17 +1,14 @@
 """`wiki/`: its pages with their citations, the lists projected from them, and the log."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from markupsafe import Markup
 
 from worklore.checks.review import ReviewedClaim
 from worklore.model import urls
 from worklore.model.run import Run
-from worklore.model.sources import Source
 from worklore.model.wiki_page import (
     DETAIL_PREFIXES,
     LISTED_KINDS,
@@ -21,22 +18,14 @@ from worklore.model.wiki_page import (
 )
 from worklore.site.page import Page, Pager, Route, listing, paged
 from worklore.site.pages.backlinks import backlinks
+from worklore.site.pages.conflicts import resolution, sides
 from worklore.site.pages.graph import neighbourhood
-from worklore.site.prose.citation_cards import Evidence, evidence_for
 from worklore.site.prose.plain import describe, words
 from worklore.site.prose.rendering import Prose
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
 
 _PAGE_SIZE = 100
-_LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)])\s")
-
-
-class Side(NamedTuple):
-    """What one source says in a conflict."""
-
-    source: Source | None
-    claims: list[tuple[ReviewedClaim, Evidence]]
 
 
 def routes(site: Site) -> Iterator[Route]:
@@ -62,7 +51,7 @@ def detail_pages(site: Site, kinds: tuple[str, ...]) -> list[WikiPage]:
         pages,
         key=lambda page: (
             kinds.index(page.fields.kind),
-            page.status == "resolved",
+            page.status == "resolved" and page.slug not in site.overturned,
             page.title.casefold(),
         ),
     )
@@ -83,9 +72,9 @@ def _wiki_page(site: Site, slug: str, listed: Sequence[WikiPage], pager: Pager) 
         page=page,
         claims=claims,
         body=prose.block(page.body, title=page.title, inserts=_claim_flags(site, claims)),
-        sides=_sides(site, page, claims) if page.fields.kind == "conflict" else [],
+        sides=sides(site, page) if page.fields.kind == "conflict" else [],
         sources=[each for each in map(site.workspace.source, page.fields.source_ids) if each],
-        resolution=site.workspace.source(page.fields.resolved_by or ""),
+        resolution=resolution(site, page),
         words=words,
         graph=neighbourhood(site, page),
         backlinks=partial(backlinks, site, page, prose),
@@ -110,26 +99,8 @@ def _claim_flags(site: Site, claims: list[ReviewedClaim]) -> dict[int, str]:
     return flags
 
 
-def _sides(site: Site, page: WikiPage, claims: list[ReviewedClaim]) -> list[Side]:
-    """The page's cited list items if it has several, else all that it cites, by source."""
-    lines = page.body.text.split("\n")
-    cited = [claim for claim in claims if claim.supports]
-    sided = [claim for claim in cited if _LIST_ITEM.match(lines[claim.claim.line - 1])]
-    sides: dict[str, Side] = {}
-    for claim in sided if len(sided) > 1 else cited:
-        for support in claim.supports:
-            evidence = evidence_for(site, support)
-            side = sides.setdefault(support.reference.source_id, Side(evidence.source, []))
-            side.claims.append((claim, evidence))
-    if len(sides) == 1:
-        # One source contradicts itself.
-        (only,) = sides.values()
-        return [Side(only.source, [each]) for each in only.claims]
-    return list(sides.values())
-
-
 def _log_page(site: Site, runs: Sequence[Run], pager: Pager) -> Page:
     title, earlier = site.templates.translate("Wiki log"), site.workspace.earlier_log
-    shown = earlier and pager.number == 1 and not site.exclusion.hides_path(earlier.path)
+    shown = earlier and pager.number == 1
     before = Prose(site, None).block(earlier) if earlier and shown else Markup()
     return Page(title, site.render("log.html", title=title, before=before, runs=runs, pager=pager))

@@ -19,6 +19,7 @@ from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.site.prose.citation_cards import evidence_for
 from worklore.site.prose.evidence_dates import evidence_date
 from worklore.site.prose.media import image_url
+from worklore.site.redaction import NOT_PUBLISHED, as_published
 from worklore.site.site import Site
 from worklore.site.templates import ROOT
 from worklore.workspace.links import Target
@@ -28,12 +29,11 @@ MARKDOWN_SYNTAX = re.compile(r"[\n\\`*_\[<&~@$\0]|://|www\.|^(?:[\s#>+=|-]|\d+[.
 
 
 class Prose:
-    """Remembers what a page has had so far: headings, terms, citations and quoted spots."""
+    """Remembers what a page has had so far: headings, terms and citations."""
 
     def __init__(self, site: Site, item: Item | None) -> None:
         self.headings: list[Heading] = []
         self._site, self._item = site, item
-        self._spots = dict(site.references.passages.get(item.id, ())) if item else {}
         self._linked_terms = {item.id} if item else set()
         self._citations: dict[tuple[str, str | None], int] = {}
         self._anchors: dict[str, Anchors] = defaultdict(Anchors)
@@ -50,7 +50,6 @@ class Prose:
     ) -> Markup:
         """`part` below a heading of level `under`, less an opening heading that says `title`."""
         self._path, self._top_level, self._title = part.path, under + 1, title
-        inserts = inserts or (self._take_spots(part) if self._spots else None)
         if not inserts and not MARKDOWN_SYNTAX.search(part.text):
             return Markup(f"<p>{self.prose(escape(part.text, quote=False))}</p>")
         return Markup(render(parse(part.text, positions=bool(inserts)), self, inserts))
@@ -62,20 +61,13 @@ class Prose:
         return Markup(html[3:-4] if is_lone else html)
 
     def verbatim(self, part: Part) -> Markup:
-        """Text that is not Markdown. A quoted line is wrapped, so that it can be marked."""
-        spots, lines = self._take_spots(part), escape(part.text, quote=False).split("\n")
-        for number, spot in spots.items():
-            lines[number - 1] = f"<span>{spot}{lines[number - 1]}</span>"
-        return Markup('<div class="wl-verbatim">{}</div>').format(Markup("\n".join(lines)))
+        """Text that is not Markdown."""
+        return Markup('<div class="wl-verbatim">{}</div>').format(part.text)
 
     def section(self, level: int, text: str, anchor: str) -> str:
         """Lists one of the page's own headings in its table of contents."""
         self.headings.append(Heading(level, text, anchor))
         return anchor
-
-    def unplaced_spots(self) -> list[str]:
-        """Anchors of quotes from text that the page does not render, such as a title."""
-        return list(self._spots)
 
     def heading(self, level: int, words: str, content: str) -> str:
         anchor = self._anchors[self._prefix(self._item, self._path)].next_for(words)
@@ -108,15 +100,6 @@ class Prose:
         self._footnotes += 1
         return f"n{self._footnotes}-"
 
-    def _take_spots(self, part: Part) -> dict[int, str]:
-        inserts: dict[int, str] = defaultdict(str)
-        for anchor, passage in list(self._spots.items()):
-            if (passage.part.path, passage.part.text) == (part.path, part.text):
-                line = part.text.count("\n", 0, passage.start) + 1
-                inserts[line] += f'<span class="wl-spot" id="{anchor}"></span>'
-                del self._spots[anchor]
-        return inserts
-
     @staticmethod
     def _prefix(item: Item | None, path: str) -> str:
         anchor = item and item.anchor_of(path)
@@ -132,8 +115,6 @@ class Prose:
             return image or (forge.file(target.path, target.heading) if forge else None)
         if item is None:
             return ROOT + urls.wiki(target.path) if target.path in SKELETON_SLUGS else None
-        if item.id in site.exclusion.hidden_ids:
-            return None
         if target.heading:
             return f"{ROOT}{item.url}#{self._prefix(item, target.path)}{target.heading}"
         anchor = item.anchor_of(target.path)
@@ -152,11 +133,13 @@ class Prose:
 
     def _citation(self, citation: Citation) -> str:
         site = self._site
-        supports = [weigh(site.whole, citation, each, 0) for each in citation.references]
+        weighed = (weigh(site.workspace, citation, each, 0) for each in citation.references)
+        supports = [as_published(site.whole, support) for support in weighed]
+        is_known = any(
+            s.source or s.reference.source_id.startswith(NOT_PUBLISHED) for s in supports
+        )
         # Outside the wiki, `[src: x]` with no such source is somebody's own notation.
-        if not supports or not (
-            isinstance(self._item, WikiPage) or any(s.source for s in supports)
-        ):
+        if not supports or not (isinstance(self._item, WikiPage) or is_known):
             return escape(citation.raw)
         markers = []
         for support in supports:
@@ -164,7 +147,7 @@ class Prose:
             evidence = evidence_for(site, support)
             markers.append(site.render("citation.html", evidence=evidence, number=number))
         if isinstance(self._item, WikiPage):
-            shown = (support.source for support in supports if site.references.shows(support))
+            shown = (support.source for support in supports)
             markers.append(evidence_date(site, filter(None, shown)))
         return "".join(markers)
 
