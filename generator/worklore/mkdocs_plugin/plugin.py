@@ -136,15 +136,18 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         frame, folder = Frame(self._frames.html, self.site.templates), Path(config.site_dir)
         self._frames.remove_placeholders()
-        if self._on_demand and self._live:
+        assert self._live
+        if self._on_demand:
             self._live.show(frame, self._handwritten)
             return
         previous = self._previous.aside if self._previous else None
         with _as_plugin_error():
-            written = write_site(self.site, frame, folder, self._handwritten, previous)
+            save = self._live.reader.save
+            written = write_site(self.site, frame, folder, self._handwritten, previous, save)
             if self._previous:
                 self._previous.discard()
-        log.info(f"The site has {plural(written.pages, 'generated page')}.")
+        pages = plural(written.pages, "generated page")
+        log.info(f"The site has {pages}. This build rendered {written.rendered:,}.")
         if written.size > PAGES_LIMIT_BYTES:
             log.warning(
                 f"The site is {written.size / 1e9:.1f} GB, and GitHub Pages takes at most 1 GB. "

@@ -11,6 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from worklore.model.sources import Item
+
 SCALARS = frozenset({str, int, float, bool, NoneType})
 # A shorter list is quicker to go through again than to remember.
 _WORTH_REMEMBERING = 12
@@ -21,9 +23,10 @@ class OpaqueError(Exception):
 
 
 class Fingerprints:
-    """Looks through a value to all that it reaches: fields, items, a function's closure.
+    """The digests of one build's values, each covering all that the value reaches.
 
-    Values must not change afterwards, since each is looked at once.
+    That is its fields, its items, or a function's closure. Values must not change afterwards, since
+    each is looked at once.
     """
 
     def __init__(self) -> None:
@@ -43,7 +46,7 @@ class Fingerprints:
 
     def can_digest(self, value: Any) -> bool:
         try:
-            self._one(value)
+            self._each([value])
         except (OpaqueError, RecursionError):
             return False
         return True
@@ -52,11 +55,16 @@ class Fingerprints:
         return [each if type(each) in SCALARS else self._one(each) for each in values]
 
     def _one(self, value: Any) -> Any:
+        kind = type(value)
+        if (kind is list or kind is tuple) and len(value) < _WORTH_REMEMBERING:
+            return self._each(value) if value else []
+        if isinstance(value, Item):
+            # Kept like a cached property, so that it is saved with the parsed item.
+            if "fingerprint" not in (attributes := value.__dict__):
+                attributes["fingerprint"] = _hash((kind.__name__, self._parts(value)))
+            return attributes["fingerprint"]
         known = self._known.get(id(value))
         if known is None:
-            kind = type(value)
-            if (kind is list or kind is tuple) and len(value) < _WORTH_REMEMBERING:
-                return self._each(value) if value else []
             # Opaque until it is done, so a value that reaches itself is opaque too.
             self._known[id(value)] = value, None
             known = self._known[id(value)] = value, _hash((kind.__name__, self._parts(value)))

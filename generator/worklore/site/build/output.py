@@ -3,7 +3,7 @@
 import functools
 import gzip
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -44,32 +44,43 @@ class Written(NamedTuple):
 
 
 def write_site(
-    site: Site, frame: Frame, folder: Path, handwritten: Handwritten, previous: Path | None = None
+    site: Site,
+    frame: Frame,
+    folder: Path,
+    handwritten: Handwritten,
+    previous: Path | None = None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> Written:
-    """What the site in `previous` holds and would come out the same is moved over from there."""
+    """What the site in `previous` holds and would come out the same is moved over from there.
+
+    `meanwhile` is other work for the build's processes.
+    """
     with collector_paused():
         reads, cache = Reads(site), index_cache(site)
         routes, shard_cache = Routes(reads.site), ShardCache(cache)
-        conditions = digest(
-            code_digest(), repr(site.host), frame.html("", True), frame.html("", False)
-        )
+        frames = frame.html("", True), frame.html("", False)
+        conditions = digest(code_digest(), repr(site.host), *frames)
         ledger = Ledger(cache / "builds" / digest(str(folder)), conditions, reads, previous)
         pages = _page_recipes(site, routes, frame, handwritten)
         shards = _shard_recipes(reads.site, handwritten, shard_cache) if site.host.search else []
         # Worked out before forking, so that each worker does not.
         _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
 
+        def follow(recipes: list[Recipe]) -> list[Made]:
+            return [ledger.follow(recipe, folder) for recipe in recipes]
+
+        def write_the_rest() -> list[Made]:
+            meanwhile()
+            return [_write(folder, files) for files in _other_files(site, routes, handwritten)]
+
         # The shards go first, so that Pagefind runs while other workers render pages.
-        batches = [[shard] for shard in shards]
-        batches += [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
-        jobs = [partial(_follow_all, ledger, batch, folder) for batch in batches]
-        others = partial(_write_other_files, routes, site, folder, handwritten)
-        made = list(
-            chain(*run_jobs([*jobs[: len(shards)], others, *jobs[len(shards) :]], "Writing"))
-        )
+        jobs: list[Callable[[], list[Made]]] = [partial(follow, [shard]) for shard in shards]
+        jobs.append(write_the_rest)
+        jobs += [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
+        made = list(chain(*run_jobs(jobs, "Writing")))
         if site.host.search:
-            indexed = chain(*(each.paths for each in made[: len(shards)]))
-            made += _write_all(folder, _in_index(shard_cache.runtime() | listing_of(indexed)))
+            listing = listing_of(chain(*(each.paths for each in made[: len(shards)])))
+            made.append(_write(folder, _in_index(shard_cache.runtime() | listing)))
             shard_cache.prune(shard.name for shard in shards)
         ledger.save(made)
         # Last, so that the previous site is whole if anything above fails.
@@ -136,27 +147,18 @@ def _in_index(files: Files) -> Files:
     return {_INDEX + path: content for path, content in files.items()}
 
 
-def _follow_all(ledger: Ledger, recipes: Sequence[Recipe], folder: Path) -> list[Made]:
-    return [ledger.follow(recipe, folder) for recipe in recipes]
-
-
-def _write_other_files(
-    routes: Routes, site: Site, folder: Path, handwritten: Handwritten
-) -> list[Made]:
+def _other_files(site: Site, routes: Routes, handwritten: Handwritten) -> Iterator[Files]:
     """The feed, the images and the sitemaps, which every build writes anew."""
-    made = []
     for path, make in routes.files().items():
         if path not in handwritten.urls:
             content = make()
-            data = content.encode(errors="replace") if isinstance(content, str) else content
-            made += _write_all(folder, {path: data})
+            yield {path: content.encode(errors="replace") if isinstance(content, str) else content}
     urls = list(dict.fromkeys([*handwritten.page_urls, *routes.page_urls()]))
     for name, text in sitemaps(site.host.url or "/", urls).items():
-        data = text.encode(errors="replace")
-        made += _write_all(folder, {name: data, f"{name}.gz": gzip.compress(data, 6, mtime=0)})
-    return made
+        content = text.encode(errors="replace")
+        yield {name: content, f"{name}.gz": gzip.compress(content, 6, mtime=0)}
 
 
-def _write_all(folder: Path, files: Files) -> list[Made]:
+def _write(folder: Path, files: Files) -> Made:
     size = sum(write_new(f"{folder}/{path}", content) for path, content in files.items())
-    return [Made(list(files), size, is_kept=False, entry="")]
+    return Made(list(files), size, is_kept=False, entry="")

@@ -18,11 +18,13 @@ from worklore.site.site import Site
 Read = tuple[Any, ...]
 
 _CALL, _SHARED = "()", "shared:"
-_ABSENT = "\0absent"
+_ABSENT = "\0"
+# It has no fingerprint, so a page that read it is rendered by every build.
+_UNKNOWN = object()
 
 
 class Reads:
-    """`site` is the stand-in, and `noted` has each value read from it since `start`."""
+    """The reads of one build. `site` is the stand-in, and `noted` what it gave since `start`."""
 
     def __init__(self, site: Site) -> None:
         self.noted: dict[Read, Any] = {}
@@ -40,7 +42,7 @@ class Reads:
 
     def give_up(self) -> None:
         """Leaves the page without a key, so that every build renders it."""
-        self.noted["",] = object()
+        self.noted["",] = _UNKNOWN
 
     @staticmethod
     def as_json(read: Read) -> list[Any]:
@@ -75,7 +77,7 @@ class Reads:
 
 
 class _StandIn:
-    """Passes for one of the site's objects. Any use that it cannot narrow down reads all of it."""
+    """A stand-in for one of the site's objects. A use that it cannot narrow down reads it all."""
 
     def __init__(self, reads: Reads, way: str, real: Any) -> None:
         # Odd names, since they must hide none of the real object's.
@@ -104,10 +106,12 @@ class _StandIn:
             return self._method_(way + _CALL, value)
         if isinstance(value, dict):
             return _TableStandIn(self._reads_, way, value)
-        is_ours = type(value).__module__.startswith("worklore.")
-        if is_ours and not isinstance(value, tuple | str | Item):
-            return _StandIn(self._reads_, way, value)
-        return None
+        if not type(value).__module__.startswith("worklore."):
+            return None
+        is_data = isinstance(value, tuple | str | Item) and self._reads_.fingerprints.can_digest(
+            value
+        )
+        return None if is_data else _StandIn(self._reads_, way, value)
 
     def _method_(self, way: str, method: MethodType) -> Callable[..., Any]:
         reads = self._reads_
@@ -115,7 +119,7 @@ class _StandIn:
         def call(*arguments: Any, **options: Any) -> Any:
             if not options and reads.can_repeat(arguments):
                 read = way, *arguments
-                reads.noted[read] = _RAISED
+                reads.noted[read] = _UNKNOWN  # In case it raises.
                 result = reads.noted[read] = method(*arguments)
                 return result
             if reads.fingerprints.can_digest(self._real_):
@@ -178,12 +182,8 @@ class _StandIn:
         return str(self._whole_())
 
 
-# What a call counts as until it returns. It has no fingerprint.
-_RAISED = object()
-
-
 class _TableStandIn(_StandIn):
-    """Passes for a dict. A look-up reads only that key, whether or not it is there."""
+    """A stand-in for a dict. A look-up reads only that key, whether or not it is there."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._whole_(), name)
@@ -208,7 +208,7 @@ class _TableStandIn(_StandIn):
 
 
 class _SiteStandIn(_StandIn):
-    """Passes for the `Site`, and notes the reads of a piece for each page that shows it."""
+    """The stand-in for the `Site`. It notes the reads of a piece for each page that shows it."""
 
     def __init__(self, reads: Reads, way: str, site: Site) -> None:
         super().__init__(reads, way, site)

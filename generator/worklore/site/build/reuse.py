@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -38,7 +39,7 @@ class Made(NamedTuple):
 
 
 class Ledger:
-    """For each recipe of the last build: what it read, the key of all that, and its files.
+    """The record of the last build: each recipe's reads, the key of those, and its files.
 
     `conditions` covers what every recipe depends on, such as the code.
     """
@@ -72,22 +73,21 @@ class Ledger:
 
     def move_kept(self, made: Iterable[Made], folder: Path) -> None:
         """Completes the site in `folder`. The previous one is taken apart for it."""
-        previous = self._previous
-        kept = {path for each in made if each.is_kept for path in each.paths}
-        if previous is None or not kept:
-            return
-        # Few files are new, so they move into the old sections, and those then move as a whole.
-        sections = {path.partition("/")[0] for path in kept}
-        for path in self._found - kept:
-            if path.partition("/")[0] in sections:
-                _remove(previous / path)
-        for section in sections:
-            if (folder / section).exists():
-                for path in _files_in(folder / section):
-                    (previous / section / path).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / section / path).rename(previous / section / path)
-                shutil.rmtree(folder / section)
-            (previous / section).rename(folder / section)
+        kept = _by_section(path for each in made if each.is_kept for path in each.paths)
+        found = _by_section(self._found)
+        for section, paths in kept.items():
+            old, new = Path(f"{self._previous}/{section}"), folder / section
+            fresh = set(_files_in(new)) if new.exists() else set()
+            # Whichever files are fewer move: the kept ones to the new, or the new to the kept.
+            if len(paths) <= len(fresh):
+                _move(paths, old, new)
+                continue
+            for path in found[section] - paths - fresh:
+                _remove(old / path)
+            _move(fresh, new, old)
+            if new.exists():
+                shutil.rmtree(new)
+            old.rename(new)
 
     def _kept(self, recipe: Recipe) -> Made | None:
         entry = self._entries.get(recipe.name)
@@ -145,6 +145,20 @@ def _files_in(folder: Path) -> Iterator[str]:
                 pending.append(f"{prefix}{entry.name}/")
             else:
                 yield prefix + entry.name
+
+
+def _by_section(paths: Iterable[str]) -> dict[str, set[str]]:
+    sections = defaultdict(set)
+    for path in paths:
+        section, _, rest = path.partition("/")
+        sections[section].add(rest)
+    return sections
+
+
+def _move(paths: Iterable[str], source: Path, target: Path) -> None:
+    for path in paths:
+        (target / path).parent.mkdir(parents=True, exist_ok=True)
+        (source / path).replace(target / path)
 
 
 def _remove(path: Path) -> None:

@@ -11,12 +11,13 @@ from worklore.model.settings import Settings
 from worklore.repo.root import Root
 from worklore.site.build.frame import Frame
 from worklore.site.build.handwritten import Handwritten
+from worklore.site.build.parsed import RememberingReader
 from worklore.site.preview.live_search import LiveSearch
 from worklore.site.preview.watching import Watcher
 from worklore.site.search import SearchDocument
 from worklore.site.search.collecting import search_documents
 from worklore.site.site import Host, Site
-from worklore.workspace.reader import Reader, collector_paused
+from worklore.workspace.reader import collector_paused
 
 
 class Shown(NamedTuple):
@@ -30,15 +31,15 @@ class LiveSite:
 
     def __init__(self, root: Root, report: Callable[[Site], None], warn: Callable[[str], None]):
         self.search = LiveSearch(warn)
-        self._reader, self._report = Reader(root), report
+        self.reader, self._report = RememberingReader(root), report
         self._lock = threading.RLock()
         self._watcher: Watcher | None = None
 
     def read(self, root: Root, host_for: Callable[[Settings], Host]) -> Site:
         with self._lock, collector_paused():
-            if self._reader.root != root:
-                self._reader = Reader(root)
-            is_first, workspace = self._reader.scan is None, self._reader.read()
+            if self.reader.root != root:
+                self.reader = RememberingReader(root)
+            is_first, workspace = self.reader.scan is None, self.reader.read()
             self._host_for = host_for
             self._latest = Site(workspace, host_for(workspace.settings))
             if is_first:
@@ -66,7 +67,7 @@ class LiveSite:
         def refresh() -> None:
             with self._lock:
                 before = self.shown
-                site = self.read(self._reader.root, self._host_for)
+                site = self.read(self.reader.root, self._host_for)
                 if site.host != before.site.host:
                     on_frame()
                     return
@@ -75,7 +76,7 @@ class LiveSite:
             if site.diagnostics != before.site.diagnostics:
                 self._report(site)
 
-        self._watcher = Watcher(lambda: self._reader, refresh)
+        self._watcher = Watcher(lambda: self.reader, refresh)
 
     def _documents(self, site: Site, handwritten: Handwritten) -> Iterator[SearchDocument]:
         for item in site.workspace.items:

@@ -1,0 +1,74 @@
+"""Keeps what was parsed from one build to the next, since loading it is several times quicker."""
+
+import io
+import pickle
+import sys
+from contextlib import suppress
+from typing import Any
+
+from pydantic import BaseModel
+
+from worklore.fingerprint import code_digest
+from worklore.model.sources import Item
+from worklore.repo.root import Root
+from worklore.repo.scan import Scan, Stamp
+from worklore.site.build.fingerprints import Fingerprints
+from worklore.site.sealed import read_sealed, write_sealed
+from worklore.workspace.contents import Contents
+from worklore.workspace.reader import Reader, Unit, collector_paused
+
+# Saving takes as long as parsing a fifth of the files, so a few new ones are not worth it.
+_SHARE_WORTH_SAVING = 0.02
+
+_Parsed = dict[str, tuple[tuple[Stamp, ...], Contents]]
+
+
+class RememberingReader(Reader):
+    """A reader that starts from what the last build saved."""
+
+    def __init__(self, root: Root) -> None:
+        super().__init__(root)
+        self._file = root.cache / "builds" / "parsed"
+        with collector_paused():
+            self._saved = self._load_saved()
+        self._current: _Parsed = {}
+        self._newly_parsed = 0
+
+    def load(self, unit: Unit, scan: Scan) -> Contents:
+        stamps, contents = self._saved.pop(unit.key, (None, None))
+        is_new = contents is None or stamps != unit.stamps
+        if contents is None or is_new:
+            contents = unit.parse()
+        # Only items are masked. A journal's blocks are not, so they stay out of the cache.
+        is_masked = contents.found and all(isinstance(each, Item) for each in contents.found)
+        if is_masked and all(map(scan.is_settled, unit.stamps)):
+            self._current[unit.key] = unit.stamps, contents
+            self._newly_parsed += is_new
+        return contents
+
+    def save(self) -> None:
+        # What is left of the saved files is gone from the workspace, so it must go here too.
+        if self._saved or self._newly_parsed > _SHARE_WORTH_SAVING * len(self._current):
+            # An item keeps its fingerprint, which is then saved with it.
+            Fingerprints().can_digest([contents.found for _, contents in self._current.values()])
+            with suppress(OSError):  # A read-only checkout is parsed every time.
+                write_sealed(self._file, pickle.dumps(self._current), code_digest())
+
+    def _load_saved(self) -> _Parsed:
+        content = read_sealed(self._file, code_digest()) if self._file.exists() else None
+        try:
+            saved: _Parsed = _DataUnpickler(io.BytesIO(content)).load() if content else {}
+        except pickle.UnpicklingError:
+            return {}
+        return saved
+
+
+class _DataUnpickler(pickle.Unpickler):
+    """An unpickler that makes only Worklore's data, so a planted cache file can run nothing."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = getattr(sys.modules.get(module), name, None)
+        is_data = isinstance(found, type) and issubclass(found, Item | Contents | BaseModel | tuple)
+        if not (is_data and module.startswith("worklore.")):
+            raise pickle.UnpicklingError(f"{module}.{name} is not data")
+        return found
