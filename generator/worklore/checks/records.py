@@ -1,24 +1,52 @@
-"""Checks the ids that session records name."""
+"""Checks session records. One that git has cannot be edited, so it never fails a build here."""
 
 from collections.abc import Iterator
 
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.session import Session
-from worklore.model.text import shorten
+from worklore.model.text import Part, shorten
+from worklore.repo.git.graph import git_state
+from worklore.repo.git.questions import committed_paths
 from worklore.workspace.source_ids import source_id_problem
 from worklore.workspace.workspace import Workspace
 
 
 def check_record(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
-    file = session.files[0]
-    cited = (each for item in session.record.confirmed_items for each in item.source_ids)
+    """Superseding a record settles its problems, so they become notes."""
+    for found in _problems(workspace, session):
+        yield found.as_note() if session.id in workspace.superseded_by else found
+
+
+def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
+    file, record = session.files[0], session.record
+    cited = (each for item in record.confirmed_items for each in item.source_ids)
     for listed in file.values("confirmed_items", cited, "fact"):
-        if found := source_id_problem(workspace, listed.text, session.path, listed.line):
-            yield found
-    for old in file.values("supersedes", session.record.supersedes, "fact"):
+        if workspace.follow(listed.text) is None:
+            yield from _missing_source(workspace, listed)
+    for old in file.values("supersedes", record.supersedes, "fact"):
         if workspace.session(old.text) is None:
             what = (
                 f"This record supersedes `{shorten(old.text, 120)}`, which is not a session here."
             )
             remedy = "Merge the branch that has that session."
             yield problem("unknown-superseded", session.path, old.line, what, remedy)
+    if record.is_future:
+        what = f"This session is dated `{record.created_at}`, which is in the future."
+        remedy = (
+            f"Check the clock, then correct it with `worklore record --supersedes {session.id}`."
+        )
+        found = problem("future-date", session.path, file.line_of_key("created_at"), what, remedy)
+        yield found.as_note() if session.is_history else found
+
+
+def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:
+    top, path = workspace.root.repository, listed.path
+    is_committed = bool(committed_paths(top, [path]))
+    # A shallow clone cannot say what became of a file, and no clone keeps every commit.
+    may_be_gone = is_committed and (":" in listed.text or git_state(top).shallow_stamp)
+    if may_be_gone or listed.text in workspace.earlier_ids.fates:
+        what = f"This decision rests on `{shorten(listed.text, 120)}`, which is no longer here."
+        remedy = "If the decision no longer holds, record one that supersedes it."
+        yield problem("source-gone", path, listed.line, what, remedy)
+    elif found := source_id_problem(workspace, listed.text, path, listed.line):
+        yield found._replace(severity="warning") if is_committed else found

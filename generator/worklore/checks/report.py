@@ -97,6 +97,8 @@ def _sections(changes: Changes) -> Iterator[_Section]:
     if diff.unverified:
         title = "Claims with no quote whose source changed"
         yield _Section(title, "?", list(map(_claim, diff.unverified)))
+    if changes.withdrawn:
+        yield _Section("Records withdrawn by a revert", "-", [e.path for e in changes.withdrawn])
     if changes.allowed:
         edits = [f"{edit.path} ({edit.how})" for edit in changes.allowed]
         yield _Section("Records changed with permission", "!", edits)

@@ -7,7 +7,9 @@ from worklore.checks.links import ResolvedLink, check_links, resolve_links
 from worklore.checks.records import check_record
 from worklore.diagnostics import Diagnostic
 from worklore.model.masking import mask
+from worklore.repo.unseen import unseen_files
 from worklore.workspace.links import LinkResolver
+from worklore.workspace.trellis.connection import connection_problems
 from worklore.workspace.workspace import Workspace
 
 
@@ -18,8 +20,9 @@ def check_workspace(
     if links is None:
         links = resolve_links(workspace, LinkResolver(workspace))
     found = [*workspace.diagnostics, *check_links(workspace, links), *check_exclusion(workspace)]
+    found += [*unseen_files(workspace.root), *connection_problems(workspace.root)]
     for session in workspace.sessions:
-        if session.record.confirmed_items or session.record.supersedes:
+        if session.record.confirmed_items or session.record.supersedes or session.record.is_future:
             found += check_record(workspace, session)
     for page in workspace.pages.values():
         found += check_citations(workspace, page)

@@ -23,6 +23,8 @@ class Item:
     path: str
     digest: str
     files: tuple[Part, ...] = field(repr=False)
+    # What its URL is made from, where its file's name could not be its id.
+    url_name: str = field(default="", repr=False)
 
     @property
     def url(self) -> str:
@@ -151,7 +153,7 @@ class Document(Source):
 
     @property
     def url(self) -> str:
-        return urls.document(self.id)
+        return urls.document(self.url_name or self.id)
 
     @property
     def status(self) -> str | None:
@@ -192,7 +194,7 @@ class SpecPage(Document):
 
     @property
     def url(self) -> str:
-        return urls.spec(self.id)
+        return urls.spec(self.url_name or self.id)
 
     @property
     def is_history(self) -> bool:

@@ -136,7 +136,7 @@ class Task(Source):
 
     @property
     def url(self) -> str:
-        return urls.task(self.id)
+        return urls.task(self.url_name or self.id)
 
     @property
     def place(self) -> str:

@@ -73,8 +73,12 @@ class Draft:
         record.supersedes = [*corrected]
         self._add_commits()
         self._add_task()
-        if corrected:
-            self._inherit([*corrected.values()])
+        if hidden := [*filter(references.is_excluded, corrected.values())]:
+            self.warnings.append(
+                f"`{hidden[0].id}` is kept off the site, so this record inherits nothing from it."
+            )
+        if open_to_all := [old for old in corrected.values() if old not in hidden]:
+            self._inherit(open_to_all)
         record.package = record.package or default_package
         if record.is_future:
             self.warnings.append(

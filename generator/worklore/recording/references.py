@@ -14,7 +14,9 @@ from worklore.model.sources import Source
 from worklore.recording.developer import developer_folders
 from worklore.repo.root import Root
 from worklore.workspace.contents import ContentsReader
+from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.reader import read_workspace
+from worklore.workspace.settings import cautious_settings
 from worklore.workspace.source_ids import source_id_problem
 from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
 from worklore.workspace.trellis.tasks import task_fields_in
@@ -76,6 +78,12 @@ class References:
         has_twin = len([*self._task_folders(folder.name)]) > 1
         name = folder.relative_to(self._root.path).as_posix() if has_twin else folder.name
         return NamedTask(normal(name), task_fields_in(self._root, folder).package)
+
+    def is_excluded(self, session: Session) -> bool:
+        """Whether `[publish] exclude` keeps it off the site."""
+        if not cautious_settings(self._root).publish.exclude:
+            return False
+        return session.id in Exclusion(self._workspace).hidden_ids
 
     def task_of(self, session: Session) -> str | None:
         """A journal block's `task` is free text, so its link says more."""

@@ -11,7 +11,7 @@ from worklore.model.git_sources import cited_path
 from worklore.model.ids import path_id
 from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.session import Session
-from worklore.model.sources import Item
+from worklore.model.sources import Document, Item
 from worklore.model.task import Task, TaskFields
 from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.workspace import Workspace
@@ -168,7 +168,13 @@ class Exclusion:
             paths.append(f"{self._whole.root.prefix}workspace/{item.developer}/{origin.journal}")
         if isinstance(item, Task):
             paths.append(f"{item.path}/")
-        return bool(self._pattern and self._pattern.match(item.id)) or any(
+        # Of two files with one name, an id may have been meant for either.
+        ids = (
+            [item.id, self._whole.earlier_ids.plain_id(item.path)]
+            if isinstance(item, Document)
+            else [item.id]
+        )
+        return bool(self._pattern and any(map(self._pattern.match, ids))) or any(
             map(self._matches_path, paths)
         )
 

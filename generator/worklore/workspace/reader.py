@@ -26,6 +26,7 @@ from worklore.workspace.formats.decision_records import with_successors
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
 from worklore.workspace.includes import included_files
+from worklore.workspace.namesakes import by_seniority
 from worklore.workspace.settings import cautious_settings, read_settings
 from worklore.workspace.source_ids import IdRegistry
 from worklore.workspace.trellis.block_matching import unmigrated_blocks
@@ -137,7 +138,11 @@ class Reader:
         sessions = ids.admit([*found[Session], *self._block_sessions.values()])
         # The oldest task keeps a shared id, so that a new task never takes over its citations.
         tasks = ids.admit(sorted(found[Task], key=_task_order))
-        spec, documents = ids.admit(found[SpecPage]), ids.admit(found[Document])
+        files = by_seniority(self.root, [*found[SpecPage], *found[Document]], found[WikiPage])
+        admitted: dict[Document, Any] = dict(zip(files, ids.admit(files), strict=True))
+        spec, documents = (
+            [admitted[each] for each in found[kind]] for kind in (SpecPage, Document)
+        )
         notes = ids.admit(found[Note])
         diagnostics += [*ids.diagnostics, *(_edited(b) for b in unmigrated if b.supersedes)]
         pages = {page.slug: page for page in found[WikiPage]}

@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.git_sources import cited_path
-from worklore.model.ids import digest, normal
+from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_SLUGS
 from worklore.repo.root import Root
+from worklore.workspace.earlier_ids import citable_id, suffixed_id
 from worklore.workspace.workspace import Workspace
 
 
@@ -26,6 +27,8 @@ def source_id_problem(
         return _git_id_problem(workspace, source_id, path, line, in_record=in_record)
     if source := workspace.source(source_id):
         if normal(source_id) == source.id:
+            return None
+        if normal(source_id) in workspace.earlier_ids.aliases:
             return None
         what = f"`{source_id}` seems to be a journal block whose summary has since been edited."
         return problem("moved-source", path, line, what, f"Check it, and cite `{source.id}`.")
@@ -81,12 +84,18 @@ class IdRegistry:
 
     def __init__(self, root: Root) -> None:
         self.diagnostics: list[Diagnostic] = []
-        self._prefix = root.prefix
+        self._root = root
         self._owners: dict[str, Item] = {}
 
     def admit(self, items: Iterable[T]) -> list[T]:
         admitted = []
         for item in items:
+            if (
+                item.citable
+                and item.kind != "session"
+                and (citable := citable_id(item.id)) != item.id
+            ):
+                item = replace(item, id=citable, url_name=item.id)
             if owner := self._owners.get(item.id):
                 item = self._rename(item, owner)
             self._owners[item.id] = item
@@ -94,7 +103,7 @@ class IdRegistry:
         return admitted
 
     def _rename(self, item: T, owner: Item) -> T:
-        new_id = f"{item.id}-{digest(item.path.removeprefix(self._prefix), length=6)}"
+        new_id = suffixed_id(self._root, item.id, item.path)
         what = f"The id `{item.id}` belongs to {owner.path}, so this one is `{new_id}`."
         if isinstance(item, Session):
             line = item.files[0].line_of_key("id")
@@ -104,4 +113,4 @@ class IdRegistry:
             code = "source-id-clash" if item.kind == "document" else "id-clash"
             found = problem(code, item.path, 1, what, "Cite it by that id, or rename it.")
         self.diagnostics.append(found)
-        return replace(item, id=new_id)
+        return replace(item, id=new_id, url_name="")

@@ -14,6 +14,7 @@ from worklore.model.task import FinishSummary, Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
 from worklore.repo.root import Root
+from worklore.workspace.earlier_ids import EarlierIds
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
 from worklore.workspace.next_steps import Thread, find_threads
@@ -57,12 +58,27 @@ class Workspace:
         return [*self.sources.values(), *self.notes, *self.pages.values()]
 
     def source(self, source_id: str) -> Source | None:
-        """Also finds a commit, a tracked file, and a journal block by an earlier id."""
+        """Also finds a commit, a tracked file, and a source by an earlier id."""
         found = self.sources.get(source_id) or self.sources.get(normal(source_id))
         if found or not source_id.startswith("s-"):
-            return found or self.cited.source(source_id)
+            return found or self.cited.source(source_id) or self._aliased(source_id)
         candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], [])
         return candidates[0] if len(candidates) == 1 else None
+
+    def follow(self, source_id: str) -> Source | None:
+        """The source that a decision names, even if its file has been renamed since."""
+        return self.source(source_id) or self.earlier_ids.fates.get(source_id)
+
+    @cached_property
+    def earlier_ids(self) -> EarlierIds:
+        def missing() -> set[str]:
+            items = (item for each in self.sessions for item in each.record.confirmed_items)
+            return {each for item in items for each in item.source_ids if not self.source(each)}
+
+        return EarlierIds(self.root, [*self.tasks, *self.spec, *self.documents], missing)
+
+    def _aliased(self, source_id: str) -> Source | None:
+        return self.earlier_ids.aliases.get(normal(source_id))
 
     def session(self, session_id: str | None) -> Session | None:
         found = self.source(session_id) if session_id else None

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from worklore.checks.since.knowledge import KnowledgeDiff, knowledge_diff
 from worklore.checks.since.record_edits import Edit, allowed_edits, find_edits
+from worklore.checks.since.reverts import reverts_removing
 from worklore.diagnostics import Diagnostic
 from worklore.repo.git.baseline import merge_base, root_at
 from worklore.workspace.reader import read_workspace
@@ -16,6 +17,7 @@ class Changes(NamedTuple):
     base: str
     diagnostics: list[Diagnostic]
     allowed: list[Edit]
+    withdrawn: list[Edit]
     knowledge: KnowledgeDiff
 
 
@@ -26,10 +28,17 @@ def changes_since(workspace: Workspace, ref: str, allow: Sequence[str] = ()) -> 
         before = read_workspace(earlier)
         edits = list(find_edits(before, workspace))
     names = allowed_edits(workspace.root, base, allow) if edits else set()
+    unexplained = [edit for edit in edits if not edit.is_named_in(names)]
+    deleted = {edit.path for edit in unexplained if edit.how == "deleted"}
+    reverts = reverts_removing(workspace.root.repository, base, deleted)
     return Changes(
         ref,
         base,
-        diagnostics=[edit.problem() for edit in edits if not edit.is_named_in(names)],
+        diagnostics=[
+            edit.withdrawal(reverts[edit.path]) if edit.path in reverts else edit.problem()
+            for edit in unexplained
+        ],
         allowed=[edit for edit in edits if edit.is_named_in(names)],
+        withdrawn=[edit for edit in unexplained if edit.path in reverts],
         knowledge=knowledge_diff(before, workspace),
     )

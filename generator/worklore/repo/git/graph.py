@@ -86,3 +86,14 @@ def text_at(folder: Path, commit: str, path: str) -> str | None:
 def last_change(folder: Path, path: str) -> str | None:
     """The hash of the newest commit here that changed or removed `path`."""
     return ask_git(folder, "rev-list", "--max-count=1", "HEAD", "--", path)
+
+
+def commits_changing(
+    folder: Path, status: str, paths: list[str], *, first_parent: bool = False
+) -> list[str]:
+    """The commits that add ("A") or delete ("D") a file at or below the paths, newest first."""
+    options = ("--format=%H", "--no-show-signature", "--no-renames", f"--diff-filter={status}")
+    walk = ("--first-parent", "-m") if first_parent else ("--topo-order",)
+    return (
+        ask_git(folder, "log", "--no-follow", "-s", *options, *walk, "--", *paths) or ""
+    ).split()

@@ -87,10 +87,6 @@ def files_mentioning(folder: Path, text: str, outside: str) -> list[str]:
     return [path for path in found.split("\0") if path and not path.startswith(outside)]
 
 
-def committed_text(folder: Path, commit: str, path: str) -> str | None:
-    return ask_git(folder, "cat-file", "blob", f"{commit}:{path}")
-
-
 def own_name(folder: Path) -> str:
     """The author that a commit made now would have."""
     return (ask_git(folder, "var", "GIT_AUTHOR_IDENT") or "").partition(" <")[0]

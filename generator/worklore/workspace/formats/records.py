@@ -14,7 +14,7 @@ from worklore.workspace.formats.front_matter import (
     with_front_matter,
 )
 from worklore.workspace.formats.validation import validate
-from worklore.workspace.trellis.journal_block import read_block
+from worklore.workspace.trellis.journal_block import branch_name, read_block
 
 
 def read_record(raw: str, path: str) -> Session:
@@ -36,7 +36,10 @@ def read_record(raw: str, path: str) -> Session:
     if (developer := normal(record.developer.strip())) != record.developer:
         record.developer = developer
     origin = record.origin
-    block = read_block(body) if origin else None
+    if block := read_block(body) if origin else None:
+        # An earlier version may have read less of the block than it says.
+        record.status = record.status or block.status
+        record.branch = branch_name(record.branch or "")
     if notes is not None and is_reformatted(raw):
         raw = with_front_matter(stored, notes.text)  # Its digest stays what it was.
     return Session(

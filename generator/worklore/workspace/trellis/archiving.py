@@ -6,8 +6,9 @@ from pathlib import Path
 
 from worklore.model.commit import SHARED_BRANCHES
 from worklore.model.record import Record
+from worklore.repo.git.graph import text_at
 from worklore.repo.git.log import commits_after
-from worklore.repo.git.questions import committed_paths, committed_text, own_name
+from worklore.repo.git.questions import committed_paths, own_name
 from worklore.repo.root import Root
 from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.trellis.tasks import task_fields_in
@@ -55,6 +56,4 @@ def _before_archive_commits(root: Root) -> str | None:
 
 
 def _was_in_progress(root: Root, path: str, commit: str) -> bool:
-    return '"in_progress"' in (
-        committed_text(root.repository, commit, before_archiving(path)) or ""
-    )
+    return '"in_progress"' in (text_at(root.repository, commit, before_archiving(path)) or "")

@@ -7,11 +7,12 @@ of a head, and no head is left over.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
-from worklore.model.ids import digest
-from worklore.model.masking import mask_value
+from worklore.markdown.reformatting import same_markdown
+from worklore.model.ids import digest, normal
+from worklore.model.masking import mask, mask_value
 from worklore.model.record import Origin
 from worklore.model.session import Session
 from worklore.workspace.trellis.journals import JournalBlock, PlacedBlock
@@ -23,6 +24,11 @@ class _Migrated(NamedTuple):
     session: Session
     origin: Origin
 
+    @property
+    def folder(self) -> str:
+        """Blocks take their developer from it, so after a rename it is not the record's."""
+        return normal(self.session.path.rpartition("/sessions/")[0].rpartition("/")[2])
+
 
 def unmigrated_blocks(blocks: list[JournalBlock], records: Iterable[Session]) -> list[PlacedBlock]:
     """The blocks, given in journal order, that need a record."""
@@ -30,7 +36,7 @@ def unmigrated_blocks(blocks: list[JournalBlock], records: Iterable[Session]) ->
     matching = _Matching(blocks, records)
     taken = {session.id for session in records}
     # Blocks deleted since their migration still hold their places in that day's order.
-    deleted = Counter((old.session.developer, old.session.date) for old in matching.left_over())
+    deleted = Counter((old.folder, old.session.date) for old in matching.left_over())
     variants: dict[tuple[str, str], Iterator[str]] = {}
     placed = []
     for entry in blocks:
@@ -75,13 +81,17 @@ class _Matching:
     def _match_text(self, records: list[_Migrated]) -> None:
         """Text comes before ids, which twins may have swapped in a merge."""
         by_text: dict[Hashable, list[_Migrated]] = defaultdict(list)
+        with_journals = {entry.developer for entry in self._blocks}
         for each in records:
-            by_text[each.session.developer, each.origin.digest, each.origin.position].append(each)
-            by_text[each.session.developer, each.origin.digest, None].append(each)
-        for same_place in (True, False):
+            # Its journal may have moved to another folder without it.
+            folder = each.folder if each.folder in with_journals else None
+            by_text[folder, each.origin.digest, each.origin.position].append(each)
+            by_text[folder, each.origin.digest, None].append(each)
+        for same_folder, same_place in product((True, False), repeat=2):
             for entry in self._unmatched():
+                folder = entry.developer if same_folder else None
                 place = self.positions[entry] if same_place else None
-                self._hold(entry, by_text.get((entry.developer, entry.digest, place), []))
+                self._hold(entry, by_text.get((folder, entry.digest, place), []))
 
     def _match_edits(self) -> None:
         """A head whose text is gone from the journals may be what an edited block used to say."""
@@ -105,7 +115,10 @@ class _Matching:
             # An undone edit, or edits on two branches, leave heads that no block holds.
             others = spare.pop(lineages[holder.session.id], [])
             self._used.update(head.session.id for head in others)
-            is_edited = holder.origin.digest != entry.digest and not self._is_damage(entry)
+            is_edited = holder.origin.digest != entry.digest and not (
+                self._is_damage(entry)
+                or same_markdown(holder.session.body.text, mask(entry.source.text))
+            )
             if others or is_edited:
                 self.outdated[entry] = [holder] * (holder.session.id in head_ids) + others
 
@@ -116,7 +129,7 @@ class _Matching:
         rivals = (
             each.session.body.text
             for each in self._heads
-            if (each.session.developer, each.origin.label) == (entry.developer, entry.block.label)
+            if (each.folder, each.origin.label) == (entry.developer, entry.block.label)
         )
         known = {line for text in rivals for line in text.split("\n")}
         return known.issuperset(mask_value(entry.source.text).split("\n"))
@@ -156,7 +169,7 @@ def _lineages(records: list[_Migrated]) -> dict[str, str]:
 
 def _record_likenesses(migrated: _Migrated) -> list[Hashable]:
     record, origin = migrated.session.record, migrated.origin
-    facts = (record.developer, origin.label, record.date, record.title, record.summary)
+    facts = (migrated.folder, origin.label, record.date, record.title, record.summary)
     return _likenesses(origin.block, *facts, tuple(commit.hash for commit in record.commits))
 
 

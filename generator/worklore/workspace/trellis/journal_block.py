@@ -8,6 +8,7 @@ from worklore.model.text import Part, Role
 from worklore.workspace.trellis.journal_splitting import (
     CONFLICT_MARKER,
     fenced_lines,
+    plain_heading,
     session_heading,
     valid_date,
 )
@@ -41,6 +42,9 @@ _HASHES = re.compile(rf"`?{_HASH}`?(?:[ ,，/+]++`?{_HASH}`?)*+")
 _LISTED_COMMIT = re.compile(rf"[-*] ++`?({_HASH})(?![\w.])`?[ :：—–-]*+(.*)")
 _TABLE_RULE = re.compile(r"\|[ \t:|-]*-[ \t:|-]*")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,9}[.)])[ \t]+")
+_BRANCH = re.compile(
+    r"`(?P<quoted>[^`\s]++)`|(?P<bare>[^\s`(（，,→]++)(?:\s++(?:[(—–]|-)|\s*+[（，,→])"
+)
 _ANY_HEADING = re.compile(r"^#{1,6} ", re.M)
 
 
@@ -55,6 +59,7 @@ class Block:
     status: str | None = None
     commits: list[tuple[str, str | None]] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
+    has_odd_spaces: bool = False
 
     @property
     def summary(self) -> str | None:
@@ -78,15 +83,25 @@ class Block:
         return [text for text in texts if text.strip("-")]
 
 
-def read_block(source: Part) -> Block | None:
-    """None if the text does not start with a session heading."""
+def branch_name(written: str) -> str | None:
+    """The name alone, from a field such as "`feat/a` (merged into `main`)"."""
+    match = _BRANCH.match(written)
+    return (match["quoted"] or match["bare"] if match else written.strip("-") and written) or None
+
+
+def read_block(source: Part, *, as_typed: bool = False) -> Block | None:
+    """None if the text does not start with a session heading.
+
+    `as_typed` does not see through odd white space in headings. Ids are made from that reading.
+    """
     lines = source.text.split("\n")
     heading = session_heading(lines[0])
     if heading is None:
         return None
-    block = Block(heading.title, heading.label, heading.date)
-    block.parts.append(Part(source.path, source.line, heading.title, "title"))
-    _BlockReader(block, source, lines).read()
+    title = heading.title if as_typed else heading.title.strip()
+    block = Block(title, heading.label, heading.date, has_odd_spaces=title != heading.title)
+    block.parts.append(Part(source.path, source.line, title, "title"))
+    _BlockReader(block, source, lines).read(as_typed=as_typed)
     block.date = valid_date(block.fields.get("date", "")) or block.date
     return block
 
@@ -99,7 +114,11 @@ class _BlockReader:
         has_code = "```" in source.text or "~~~" in source.text
         self.fenced = fenced_lines(lines) if has_code else set()
 
-    def read(self) -> None:
+    def read(self, *, as_typed: bool) -> None:
+        for index, line in enumerate(() if as_typed else self.lines):
+            is_odd = "###" in line and not line.startswith("### ") and index not in self.fenced
+            if is_odd and (plain := plain_heading(line)) != line:
+                self.lines[index], self.block.has_odd_spaces = plain, True
         starts = [
             index
             for index, line in enumerate(self.lines)
@@ -146,7 +165,7 @@ class _BlockReader:
 
     def _status(self, index: int) -> bool:
         line = self.lines[index].strip()
-        if self.block.status is not None or not line or len(line) > 80:
+        if self.block.status is not None or not line:
             return False
         self.block.status = re.sub(r"^(?:[-#] )?(?:\[OK\] *)?|\*\*", "", line).strip()
         self._keep(index, line, "fact")

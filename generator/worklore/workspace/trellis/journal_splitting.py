@@ -16,6 +16,10 @@ _SESSION_HEADING = re.compile(
     )(?P<title>.*)""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Four spaces or a tab before it would make it code.
+_LOOSE_HEADING = re.compile(r"[^\S\t]{0,3}+(#{2,3}+)(?!#)(.*)", re.DOTALL)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_HEADING_START = 8
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
 _DATE_FIELD = re.compile(r"\*\*(?:Date|日期)")
 _LATE_SECTION = re.compile(r"### (?:Git Commits|Status|Next Steps|Git ?提交|状态|下一步)\s*")
@@ -53,11 +57,26 @@ class _Fence(NamedTuple):
 
 
 def session_heading(line: str) -> SessionHeading | None:
-    match = _SESSION_HEADING.fullmatch(line.rstrip()) if line.startswith("##") else None
+    if "##" not in line[:_HEADING_START]:
+        return None
+    # The line as typed goes first, since a session's id is made from its title.
+    match = _SESSION_HEADING.fullmatch(line.rstrip()) or _SESSION_HEADING.fullmatch(
+        line := plain_heading(line)
+    )
     if match is None:
         return None
     day = valid_date(match["dated"] or match["day"] or "")
     return SessionHeading(match["label"] or "", day, match["title"] or line.strip("# \t"))
+
+
+def is_plain_heading(line: str) -> bool:
+    return _SESSION_HEADING.fullmatch(line.rstrip()) is not None
+
+
+def plain_heading(line: str) -> str:
+    """A heading as it was meant, whatever white space an editor or input method put in it."""
+    match = _LOOSE_HEADING.fullmatch(line.translate(_INVISIBLE)) if "##" in line else None
+    return f"{match[1]} {' '.join(match[2].split())}" if match else line
 
 
 def valid_date(text: str) -> str | None:
@@ -99,7 +118,7 @@ def fenced_lines(lines: list[str]) -> set[int]:
     for index, line in enumerate(lines):
         if ("```" in line or "~~~" in line) and (match := _FENCE.match(line)):
             events.append(_Fence(index, match[1], match[2].strip()))
-        elif line.startswith("##") and session_heading(line):
+        elif session_heading(line):
             events.append(index)
     closers = {e.marker: at for at, e in enumerate(events) if isinstance(e, _Fence) and not e.info}
     fenced: set[int] = set()

@@ -10,8 +10,8 @@ from worklore.model.masking import mask
 from worklore.model.record import SCHEMA_VERSION, Record
 from worklore.model.session import Session
 from worklore.model.text import Part
-from worklore.workspace.trellis.journal_block import Block, read_block
-from worklore.workspace.trellis.journal_splitting import Journal, split_journal
+from worklore.workspace.trellis.journal_block import Block, branch_name, read_block
+from worklore.workspace.trellis.journal_splitting import Journal, is_plain_heading, split_journal
 
 TAIL_LENGTH = 4
 
@@ -53,10 +53,7 @@ def read_journal(raw: str, path: str, developer: str) -> JournalReading:
     for span in journal.blocks:
         source = Part(path, span.line, span.text, "file")
         if block := read_block(source):
-            heading = (developer, block.date or "", block.title, block.fields.get("branch", ""))
-            summary = " ".join((block.summary or "").split())
-            suffix = digest(*heading, length=8) + digest(summary, length=TAIL_LENGTH)
-            natural_id = session_id(block.date, suffix)
+            natural_id = _natural_id(developer, source, block)
             blocks.append(JournalBlock(developer, source, block, digest(span.text), natural_id))
     cut_short = [i for i, pair in enumerate(pairwise(blocks)) if _is_cut_short(*pair)]
     notes = _notes(path, journal, blocks, cut_short)
@@ -64,6 +61,14 @@ def read_journal(raw: str, path: str, developer: str) -> JournalReading:
         blocks[index] = replace(blocks[index], fused=True)
     prose = journal.prose and Part(path, journal.prose.line, journal.prose.text, "document")
     return JournalReading(blocks, prose, notes)
+
+
+def _natural_id(developer: str, source: Part, block: Block) -> str:
+    if block.has_odd_spaces and is_plain_heading(source.text.partition("\n")[0]):
+        block = read_block(source, as_typed=True) or block
+    heading = (developer, block.date or "", block.title, block.fields.get("branch", ""))
+    summary = " ".join((block.summary or "").split())
+    return session_id(block.date, digest(*heading, length=8) + digest(summary, length=TAIL_LENGTH))
 
 
 def record_fields(placed: PlacedBlock, block: Block | None = None) -> dict[str, Any]:
@@ -77,7 +82,7 @@ def record_fields(placed: PlacedBlock, block: Block | None = None) -> dict[str, 
         "changes": block.items("changes"),
         "tests": block.items("tests"),
         "next_steps": block.items("next_steps"),
-        "branch": block.fields.get("branch", "").strip("-") and block.fields["branch"],
+        "branch": branch_name(block.fields.get("branch", "")),
         "commits": [{"hash": hash_, "subject": subject} for hash_, subject in block.commits],
         "task": task != block.title and task,
         "package": block.fields.get("package"),
