@@ -6,12 +6,16 @@ from worklore.checks.quotes import citations_in
 from worklore.diagnostics import Diagnostic, problem
 from worklore.repo.root import SETTINGS_NAME
 from worklore.workspace.exclusion import Exclusion
-from worklore.workspace.settings import line_with
+from worklore.workspace.settings import line_with, misplaced_settings
 from worklore.workspace.workspace import Workspace
 
 
 def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
     root = workspace.root
+    for file in misplaced_settings(root):
+        what = "Settings belong in the workspace, so only `[publish] exclude` is read from here."
+        remedy = f"Move them to `{root.prefix}{SETTINGS_NAME}`."
+        yield problem("ignored-file", root.relative(file), 1, what, remedy)
     for pattern in workspace.settings.publish.exclude:
         exclusion = Exclusion(workspace, [pattern])
         # A deleted file's pattern still hides what others quote from it.

@@ -94,6 +94,9 @@ def _sections(changes: Changes) -> Iterator[_Section]:
     yield _Section("Claims added", "+", list(map(_claim, diff.added)))
     yield _Section("Claims dropped", "-", list(map(_claim, diff.dropped)))
     yield _Section("Claims made stale", "!", [f"{_claim(c)} ({_why(c)})" for c in diff.stale])
+    if diff.reworded:
+        now = [f'{_claim(c)} (`{id_}` now says "{_brief(said)}")' for c, id_, said in diff.reworded]
+        yield _Section("Claims whose quoted sentence changed", "?", now)
     if diff.unverified:
         title = "Claims with no quote whose source changed"
         yield _Section(title, "?", list(map(_claim, diff.unverified)))

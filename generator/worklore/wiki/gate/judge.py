@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from worklore.checks.quotes import Passage
-from worklore.checks.review import Support, review_page
+from worklore.checks.resolution import items_about
+from worklore.checks.review import review_page
 from worklore.diagnostics import Diagnostic
 from worklore.model.masking import mask, mask_secrets
-from worklore.model.session import Session
 from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.wiki.gate.additions import additions
 from worklore.wiki.gate.comparison import Comparison, finding
@@ -118,7 +117,8 @@ def _conflict_problems(
     session = workspace.session(new.fields.resolved_by)
     if new.status != "resolved" or settled or session is None:
         return
-    stands = session.id not in workspace.superseded_by and _is_about(session, old or new, supports)
+    is_about = items_about(session, old or new, supports)
+    stands = is_about and session.id not in workspace.superseded_by
     # `check` has reported a session that has no confirmed item at all.
     if session.record.confirmed_items and not stands:
         what = f"No standing confirmed item of `{session.id}` is about this page."
@@ -138,14 +138,3 @@ def _reopening(workspace: Workspace, old: WikiPage | None, new: WikiPage) -> Ite
             "Leave it resolved. If a source disagrees with the decision, record a new conflict."
         )
         yield finding("protected-text", new.path, 1, what, remedy)
-
-
-def _is_about(session: Session, page: WikiPage, supports: list[Support]) -> bool:
-    """Whether a confirmed item rests on one of the page's sources, or is quoted there."""
-    items = session.record.confirmed_items
-    quoted: list[Passage] = [s.passage for s in supports if s.source is session and s.passage]
-    return any(set(item.source_ids) & set(page.fields.source_ids) for item in items) or any(
-        passage.part.text[passage.start : passage.end] in item.text
-        for passage in quoted
-        for item in items
-    )
