@@ -36,3 +36,27 @@ def test_search_follow_a_citation_and_see_a_new_record(project, page):
             "data-total", "1", timeout=PATIENCE
         )
         page.goto("about:blank")
+
+
+def test_a_broken_file_is_named_and_its_page_returns_when_it_is_mended(project, page):
+    record, task = project.record("s-1", title="Page the export"), project.task("03-01-a")
+    good_record, good_task = record.read_text(), task.read_text()
+    for number in range(9):
+        project.write(f"workspace/ana/sessions/a-{number}.md", "Other files are broken too.")
+
+    with serving(project.path, "worklore") as url:
+        page.goto(f"{url}sessions/s-1/")
+        record.write_text(good_record.replace('"ana",', '"ana"'))
+        expect(page.locator("#wl-errors li").first).to_contain_text(
+            "sessions/s-1.md:6 error[bad-front-matter] This is not valid JSON", timeout=PATIENCE
+        )
+        record.write_text(good_record)
+        expect(page.locator("h1")).to_have_text("Page the export", timeout=PATIENCE)
+        assert all("404" in problem for problem in page.problems)
+        page.problems.clear()
+
+        task.write_text(good_task[:-1])
+        expect(page.locator("#wl-unread")).to_contain_text("03-01-a/task.json", timeout=PATIENCE)
+        task.write_text(good_task)
+        expect(page.locator("#wl-unread")).to_have_count(0, timeout=PATIENCE)
+        page.goto("about:blank")

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import click
 import pytest
 
+from support.project import Project
 from worklore.cli import maintainer, worklore
 
 DOCS = Path(__file__).parents[2] / "site_src" / "docs"
@@ -38,8 +38,9 @@ def test_the_list_of_commands_is_complete():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the tutorial is written for a POSIX shell")
-def test_the_tutorial_runs_in_an_empty_repository(repo):
-    shutil.rmtree(repo.root)
+def test_the_tutorial_runs_as_written_and_leaves_the_current_repository_alone(repo, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
     blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "getting-started.md").read_text("utf-8"), re.S)
     script = "".join(block for block in blocks if "pip " not in block and " serve" not in block)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -47,7 +48,7 @@ def test_the_tutorial_runs_in_an_empty_repository(repo):
     done = subprocess.run(
         ["sh", "-ec", script],
         cwd=repo.path,
-        env={**os.environ, "PATH": path},
+        env={**os.environ, "PATH": path, "TMPDIR": str(scratch), "GIT_CONFIG_GLOBAL": os.devnull},
         capture_output=True,
         encoding="utf-8",
         check=False,
@@ -55,6 +56,10 @@ def test_the_tutorial_runs_in_an_empty_repository(repo):
 
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Page the refund export" in done.stdout
-    policy = repo.root / "sources" / "policy.md"
+    assert repo.git("status", "--porcelain") == ""
+    (folder,) = scratch.iterdir()
+    practice = Project(folder)
+    assert "Page the order export" in practice.git("log", "--patch")
+    policy = practice.root / "sources" / "policy.md"
     policy.write_text(policy.read_text().replace("30", "60"))
-    assert "quote-not-found" in repo.run("check", "--strict", status=1).stdout
+    assert "quote-not-found" in practice.run("check", "--strict", status=1).stdout

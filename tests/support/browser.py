@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -119,6 +120,13 @@ class _SubPathHandler(SimpleHTTPRequestHandler):
         else:
             self.send_error(404)
         return None
+
+    def send_error(self, code, *args):
+        """With the site's own page for it, as GitHub Pages does."""
+        page = Path(self.directory, f"{code}.html")
+        if self.path.startswith(self.sub_path) and page.is_file():
+            self.error_message_format = page.read_text("utf-8").replace("%", "%%")
+        super().send_error(code, *args)
 
     def translate_path(self, path):
         return super().translate_path("/" + path.removeprefix(self.sub_path))
