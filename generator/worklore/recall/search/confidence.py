@@ -1,12 +1,12 @@
 """Tells a passage that answers a question from one that is merely the best there is."""
 
+import math
 import sqlite3
 
 from worklore.model.folding import CJK_RUN
-from worklore.recall.search.query import Query
 from worklore.recall.search.scoring import Matches, Scorer, Scores
 
-# In closeness, plus the share of the question's words that the passage has, less the doubts.
+# In closeness, plus the share of the question's words that the passage has, less the doubt.
 _ANSWERS = 1.4
 # Once one passage answers, the workspace knows the subject, and others need not be as close.
 _ALSO_ANSWERS = 0.9
@@ -17,42 +17,44 @@ _TELLING_PASSAGES = 50
 _COMMONEST_WORDS = {False: "the OR and OR to", True: "的 OR の OR 다"}
 
 
-def enough_coverage(query: Query) -> float:
-    """The share of the query that an excerpt must exceed, with its title and heading.
+class Threshold:
+    """What a passage must reach to count as an answer to one wording.
 
-    The longer a question is, the more of it is the asker's own wording.
+    Likeness alone cannot tell: a question about signing in with Okta is like any passage about
+    signing in. What gives it away is that the workspace never uses some of its words. The more of
+    those there are, the higher the threshold.
     """
-    return max(0.33, min(0.5, 1.7 / query.length))
 
+    def __init__(self, db: sqlite3.Connection, scorer: Scorer) -> None:
+        self._scorer, self._doubt = scorer, _doubt(db, scorer)
 
-def answering_passages(
-    db: sqlite3.Connection, scorer: Scorer, matches: Matches, closeness: Scores
-) -> set[int]:
-    """The passages that answer by their meaning.
+    @property
+    def coverage(self) -> float:
+        """The share of the query that an excerpt must exceed, with its title and heading.
 
-    Closeness alone cannot tell: a question about signing in with Okta is close to any passage about
-    signing in. What gives it away is that the workspace never uses some of its words.
-    """
-    if not closeness:
-        return set()
-    doubt = _doubt(db, scorer)
-    sure = {key: value + scorer.coverage(matches, key) - doubt for key, value in closeness.items()}
-    if max(sure.values()) < _ANSWERS:
-        return set()
-    return {key for key, value in sure.items() if value >= _ALSO_ANSWERS}
+        The longer a question is, the more of it is the asker's own wording.
+        """
+        share = 0.9 / math.sqrt(self._scorer.query.length)
+        return max(0.25, min(0.5, share)) + 0.15 * self._doubt
+
+    def close_enough(self, matches: Matches, closeness: Scores) -> set[int]:
+        """The passages that answer by their meaning."""
+        sure = {
+            key: value + self._scorer.coverage(matches, key) - self._doubt
+            for key, value in closeness.items()
+        }
+        if max(sure.values(), default=0) < _ANSWERS:
+            return set()
+        return {key for key, value in sure.items() if value >= _ALSO_ANSWERS}
 
 
 def _doubt(db: sqlite3.Connection, scorer: Scorer) -> float:
-    query = scorer.query
+    query, names = scorer.query, scorer.query.names
     # A workspace in Chinese lacks most English words, whatever it knows.
     [in_language] = db.execute(
         "SELECT count(*) FROM passage_words WHERE passage_words MATCH ?",
         (_COMMONEST_WORDS[CJK_RUN.search(query.text) is not None],),
     ).fetchone()
-    trust = in_language / (in_language + _TELLING_PASSAGES)
-    lacks_name = any(
-        term.text in query.names and not found for term, found in scorer.matches.items()
-    )
-    return float(
-        _UNKNOWN_WORDS_DOUBT * scorer.unknown_share * trust + _UNKNOWN_NAME_DOUBT * lacks_name
-    )
+    trust: float = in_language / (in_language + _TELLING_PASSAGES)
+    lacks_name = any(term.text in names and not found for term, found in scorer.matches.items())
+    return _UNKNOWN_WORDS_DOUBT * scorer.unknown_share * trust + _UNKNOWN_NAME_DOUBT * lacks_name

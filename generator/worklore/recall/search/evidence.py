@@ -13,7 +13,7 @@ from worklore.recall.index.passage_rows import PER_ITEM, passage_keys, read_pass
 from worklore.recall.index.passages import Excerpt
 from worklore.recall.index.words import fold_line
 from worklore.recall.reading import find_source
-from worklore.recall.search.confidence import answering_passages, enough_coverage
+from worklore.recall.search.confidence import Threshold
 from worklore.recall.search.ranking import (
     Ranked,
     below_successors,
@@ -102,12 +102,13 @@ def _best_excerpts(
     db: sqlite3.Connection, wordings: list[Wording], sources: list[Ranked], limit: int
 ) -> list[_Candidate]:
     by_key = {source.key: source for source in sources}
+    thresholds = [Threshold(db, wording.scorer) for wording in wordings]
     blended, answering = [], set()
-    for scorer, closeness in wordings:
+    for (scorer, closeness), threshold in zip(wordings, thresholds, strict=True):
         matches = scorer.in_passages(by_key)
         close = closeness.of_passages(by_key) if closeness else {}
         blended.append(blend(scorer.relevance(matches), close))
-        answering |= answering_passages(db, scorer, matches, close)
+        answering |= threshold.close_enough(matches, close)
     worth = {key: by_key[key // PER_ITEM].score + score for key, score in fuse(blended).items()}
     keys = sorted(worth, key=lambda key: (-round(worth[key], 6), by_key[key // PER_ITEM].id, key))
     keys = keys[: (limit and max(limit, _PASSAGES_READ)) or None]
@@ -121,7 +122,12 @@ def _best_excerpts(
         for key, title, parts, excerpts in read_passages(db, set(keys))
         for excerpt in excerpts
     ]
-    own = fuse([_by_words(candidates, wording.scorer) for wording in wordings])
+    own = fuse(
+        [
+            _by_words(candidates, wording.scorer, threshold.coverage)
+            for wording, threshold in zip(wordings, thresholds, strict=True)
+        ]
+    )
     # A passage that the words already vouch for needs no second opinion.
     answering -= {candidates[place].passage for place in own if not candidates[place].is_label}
     unclaimed = [key for key in keys if key in answering]
@@ -138,9 +144,9 @@ def _best_excerpts(
     return [each for each in best if not (each.is_label and each.source.id in with_prose)]
 
 
-def _by_words(candidates: list[_Candidate], scorer: Scorer) -> Scores:
+def _by_words(candidates: list[_Candidate], scorer: Scorer, enough: float) -> Scores:
     """By place in `candidates`, the excerpts that hold enough of the query."""
-    query, enough = scorer.query, enough_coverage(scorer.query)
+    query = scorer.query
     own = scorer.in_texts([each.excerpt.text for each in candidates])
     around = scorer.in_texts([f"{each.title}\n{each.excerpt.heading}" for each in candidates])
     together = {term: around[term] | own[term] for term in own}

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from worklore.model.folding import CJK_RUN
 from worklore.model.text import Part, shorten
 from worklore.recall.filters import path_spellings
 from worklore.recall.index.cache import ColdCacheError, Later, Warn, ask
@@ -45,13 +46,13 @@ _FIXES = re.compile(
     "|修复|修正|崩溃|回滚",
     re.IGNORECASE,
 )
-# An item must share this many rare words with the prompt, and this much of it. The more words they
-# share, the longer the rest of the prompt may be.
-_ENOUGH = ((1.0, 0.6), (1.4, 0.4), (2.2, 0.25), (3.2, 0.0))
+# As when two rare words are shared, and are half of the prompt.
+_STRONG_ENOUGH = 0.33
 # Against the best item, so that a weak match does not ride in beside a strong one.
-_NEARLY_AS_GOOD = 0.8
+_NEARLY_AS_STRONG = 0.7
 # What a team decided is worth a mention on less evidence than what it merely did.
-_BINDING_BONUS = 1.25
+_BINDING_BONUS = 1.5
+_CAPTURED_WEIGHT = 0.85
 _MOST_PATHS = 200
 
 
@@ -60,7 +61,7 @@ class _Lead(NamedTuple):
 
     key: int
     id: str
-    work: str
+    work: set[str]
     urgency: int
     reason: str
     snippet: str
@@ -122,38 +123,32 @@ def related_text(hits: Sequence[dict[str, Any]]) -> str:
 def _about_prompt(db: sqlite3.Connection, query: Query) -> list[_Lead]:
     weighed = []
     for topic in shared_topics(db, query, select_keys(db, _RULES)):
-        if not _is_enough(topic, query, _BINDING_BONUS):
+        if topic.strength * _BINDING_BONUS < _STRONG_ENOUGH or _is_one_word(topic, query):
             continue
         row = db.execute(f"{_ITEM} key = ?", (topic.key,)).fetchone()
         if not (nature := _nature(row)):
             continue
-        urgency, what = nature
         decision = _best_decision(row, topic)
-        if decision:
-            urgency, what = _DECISION, "a decision"
-        bonus = _BINDING_BONUS if urgency <= _RULE and row["kind"] != "spec" else 1
-        if _is_enough(topic, query, bonus):
-            reason = f"{what} about {', '.join(topic.words[:4])}"
-            said = decision or _passage_snippet(db, topic, query)
-            # A written record says it better than a captured one.
-            weight = (
-                topic.weight * bonus * (0.9 if json.loads(row["fields"]).get("captured") else 1)
-            )
-            weighed.append((round(weight, 6), _lead(row, urgency, reason, said)))
+        urgency, what = (_DECISION, "a decision") if decision else nature
+        # Spec pages are long and general, so they match often enough without help.
+        is_binding = urgency <= _RULE and row["kind"] != "spec"
+        if (strength := topic.strength * (_BINDING_BONUS if is_binding else 1)) < _STRONG_ENOUGH:
+            continue
+        if json.loads(row["fields"]).get("captured"):
+            strength *= _CAPTURED_WEIGHT
+        reason = f"{what} about {', '.join(topic.words[:4])}"
+        said = decision or _summary(row) or _passage_snippet(db, topic, query)
+        weighed.append((round(strength, 6), _lead(row, urgency, reason, said)))
     weighed.sort(key=lambda each: (-each[0], each[1].id))
-    return [lead for weight, lead in weighed if weight >= weighed[0][0] * _NEARLY_AS_GOOD]
+    return [lead for strength, lead in weighed if strength >= weighed[0][0] * _NEARLY_AS_STRONG]
 
 
-def _is_enough(topic: Topic, query: Query, bonus: float) -> bool:
-    if any(word in query.identifiers for word in topic.words):
-        # An identifier is as telling as two words.
-        bonus *= 1.5
-    elif len(topic.words) < 2 and not any(
-        len(word) > 3 and not word.isascii() for word in topic.words
-    ):
-        return False
-    weight, share = topic.weight * bonus, topic.share * bonus
-    return any(weight >= least and share >= part for least, part in _ENOUGH)
+def _is_one_word(topic: Topic, query: Query) -> bool:
+    """One word in common is chance, unless it is an identifier or four Chinese characters."""
+    return len(topic.words) < 2 and not any(
+        word in query.identifiers or (len(word) > 3 and CJK_RUN.fullmatch(word))
+        for word in topic.words
+    )
 
 
 def _about_file(db: sqlite3.Connection, path: str) -> list[_Lead]:
@@ -174,9 +169,13 @@ def _about_file(db: sqlite3.Connection, path: str) -> list[_Lead]:
             "lists",
         )
         if urgency <= _RULE or is_fix_here:
-            said = telling.detail if telling.how in ("decides", "cites") else _opening(row, path)
+            said = (
+                telling.detail
+                if telling.how in ("decides", "cites")
+                else _summary(row) or _mention(row, path)
+            )
             reason = f"{what} {'in' if is_fix_here else 'that bears on'} {path}"
-            leads.append(_lead(row, urgency, reason, shorten(said, 200)))
+            leads.append(_lead(row, urgency, reason, said))
     return leads
 
 
@@ -204,7 +203,7 @@ def _best_decision(row: sqlite3.Row, topic: Topic) -> str:
     def shared(decision: str) -> int:
         return sum(word[:5] in decision.lower() for word in topic.words)
 
-    return shorten(max(filter(shared, decisions), key=shared, default=""), 200)
+    return max(filter(shared, decisions), key=shared, default="")
 
 
 def _passage_snippet(db: sqlite3.Connection, topic: Topic, query: Query) -> str:
@@ -212,12 +211,15 @@ def _passage_snippet(db: sqlite3.Connection, topic: Topic, query: Query) -> str:
     return snippet(stored.as_parts(), query)
 
 
-def _opening(row: sqlite3.Row, path: str) -> str:
-    """Its summary, or else what it says where it names the file."""
-    parts = _parts(row)
-    summary = next((part.text for part in parts if part.role in ("summary", "description")), "")
+def _summary(row: sqlite3.Row) -> str:
+    """That of a session. A task's description says what was wanted, not what was learnt."""
+    return next((part.text for part in _parts(row) if part.role in ("summary", "outcome")), "")
+
+
+def _mention(row: sqlite3.Row, path: str) -> str:
+    """What the item says where it names the file, or else its opening."""
     name = parse_prompt(path.rpartition("/")[2])
-    return summary or (snippet(parts, name) if name else "")
+    return snippet(_parts(row), name) if name else ""
 
 
 def _parts(row: sqlite3.Row) -> list[Part]:
@@ -226,13 +228,13 @@ def _parts(row: sqlite3.Row) -> list[Part]:
 
 def _lead(row: sqlite3.Row, urgency: int, reason: str, said: str) -> _Lead:
     item_id = row["id"].removeprefix("wiki/") if row["kind"] == "wiki" else row["id"]
-    work = item_id if urgency <= _RULE else row["task_id"] or row["title"]
-    return _Lead(row["key"], item_id, work, urgency, reason, said)
+    work = {item_id} if urgency <= _RULE else {row["task_id"] or item_id, row["title"]}
+    return _Lead(row["key"], item_id, work, urgency, reason, shorten(said, 200))
 
 
 def _distinct(leads: Iterable[_Lead]) -> list[_Lead]:
     kept: list[_Lead] = []
     for lead in leads:
-        if not any(lead.key == each.key or lead.work == each.work for each in kept):
+        if not any(lead.key == each.key or lead.work & each.work for each in kept):
             kept.append(lead)
     return kept

@@ -19,8 +19,13 @@ from worklore.recall.search.small_talk import ROUTINE_WORDS
 
 _MOST_TERMS = 40
 _CANDIDATES = 60
+# In rare words. Past this, the rest of a prompt does not count against what matches.
+_LONG_PROMPT = 14
 # In a small workspace every word is in a large share of the items, and is no less telling for it.
 _IMAGINED_ITEMS = 30
+# But that only one item has a word means little until there are about this many.
+_TELLING_ITEMS = 100
+_ROUTINE_WEIGHT = 0.3
 # How much a word counts in an item's title, in its summary or decisions, and in its best passage.
 _IN_TITLE, _IN_LEAD, _IN_PASSAGE = 1.0, 0.75, 0.45
 # A rule or a decision record says its piece in its body.
@@ -33,14 +38,13 @@ _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 class Topic(NamedTuple):
     """How an item bears on a prompt.
 
-    `weight` is about the number of rare words that they share, and `share` is how much of the
-    prompt that is. `passage` is the key of the item's best one.
+    `strength` is about the number of rare words that they share, times the share of the prompt
+    that those are. `passage` is the key of the item's best one.
     """
 
     key: int
     passage: int
-    weight: float
-    share: float
+    strength: float
     words: list[str]
 
 
@@ -63,24 +67,27 @@ def parse_prompt(prompt: str) -> Query | None:
 
 def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list[Topic]:
     """The items that share most with the prompt. `rules` are those whose whole body counts."""
-    terms = [term for term in query.terms if term.slots and term.text not in ROUTINE_WORDS]
+    terms = [
+        term._replace(weight=_ROUTINE_WEIGHT) if term.text in ROUTINE_WORDS else term
+        for term in query.terms
+        if term.slots
+    ]
     terms.sort(key=lambda term: query.text.find(term.text))
     found = dict(_look_up(db, terms[:_MOST_TERMS]))
-    whole = _slot_total({term: each.worth for term, each in found.items()})
+    whole = min(_slot_total({term: each.worth for term, each in found.items()}), _LONG_PROMPT)
     rough: dict[int, float] = defaultdict(float)
     for each in found.values():
         for passage in each.passages:
-            rough[passage] += each.worth * _strength(each, passage, rules)
+            rough[passage] += each.worth * _prominence(each, passage, rules)
     best: dict[int, Topic] = {}
     for passage, _ in sorted(rough.items(), key=lambda each: (-round(each[1], 6), each[0])):
         if (key := passage // PER_ITEM) not in best:
             shared = {
-                term: each.worth * strength
+                term: each.worth * prominence
                 for term, each in found.items()
-                if (strength := _strength(each, passage, rules))
+                if (prominence := _prominence(each, passage, rules))
             }
-            weight = _slot_total(shared)
-            best[key] = Topic(key, passage, weight, weight / whole, _words(query, shared))
+            best[key] = Topic(key, passage, _slot_total(shared) ** 2 / whole, _words(query, shared))
         if len(best) == _CANDIDATES:
             break
     return [*best.values()]
@@ -93,14 +100,14 @@ def _look_up(db: sqlite3.Connection, terms: list[Term]) -> Iterator[tuple[Term, 
         [count] = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (phrase,)).fetchone()
         if count > max(total * _COMMON_SHARE, _COMMON_COUNT):
             continue
-        worth = term.weight * rarity(max(count, 1), total) / rarity(1, total)
+        worth = term.weight * rarity(max(count, 1), total) / rarity(1, max(total, _TELLING_ITEMS))
         in_column = "SELECT rowid AS key FROM words WHERE words MATCH ?"
         in_passage = "SELECT rowid AS key FROM passage_words WHERE passage_words MATCH ?"
         titles, leads = (select_keys(db, in_column, f"{c}: {phrase}") for c in ("title", "lead"))
         yield term, _Found(worth, titles, leads, select_keys(db, in_passage, phrase))
 
 
-def _strength(found: _Found, passage: int, rules: set[int]) -> float:
+def _prominence(found: _Found, passage: int, rules: set[int]) -> float:
     key = passage // PER_ITEM
     if key in found.titles:
         return _IN_TITLE
