@@ -1,7 +1,7 @@
 """Chooses what a batch shows of each source. The rest is left for `read_source`."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -18,7 +18,9 @@ from worklore.workspace.workspace import Workspace
 # The most characters shown of one source, even of one that is wanted whole.
 WHOLE_CHARS = 40_000
 # Decisions, summaries and outcomes are shown up to the first. Other text fills up to the others.
-_ESSENCE_CHARS, _INCLUDED_CHARS, _SPEC_CHARS, _WORK_CHARS = 4_000, 6_000, 2_000, 500
+_ESSENCE_CHARS, _INCLUDED_CHARS, _WORK_CHARS = 4_000, 6_000, 500
+# The spec's pages share the first, but each gets at least the second.
+_SPEC_CHARS, _SPEC_PAGE_CHARS = 60_000, 1_500
 _OUTLINE_CHARS, _SHORTEST_CUT = 300, 200
 _BOILERPLATE_COPIES = 3
 _GAP = "[…]"
@@ -30,10 +32,12 @@ _ESSENTIAL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _ROUTINE_HEADING = re.compile(
-    r"acceptance|definition of done|checklist|validation|verification|验收|验证|清单", re.IGNORECASE
+    r"acceptance|definition of done|checklist|validation|verification|tests required|验收|验证|清单",
+    re.IGNORECASE,
 )
 _STATES_A_RULE = re.compile(
-    r"\b(?:must|never|always|do not|don't|because|root cause)\b|必须|禁止|不得|不要|一律|因为|根因",
+    r"^(?:rule|why)\b|\b(?:must|never|always|do not|don't|because|root cause)\b"
+    r"|必须|禁止|不得|不要|一律|因为|根因",
     re.IGNORECASE,
 )
 
@@ -48,17 +52,24 @@ class Excerpt(NamedTuple):
 
 
 class _Worth(IntEnum):
+    """Why a passage is shown, the best reason first."""
+
     ESSENCE, OPENING, RULE, OTHER = range(4)
 
 
 class _Passage(NamedTuple):
-    """`part.text[start:end]`, with the headings and lead-ins directly above it."""
+    """`part.text[start:end]`, with its lead-in. `headings` are those that it stands under."""
 
     part: Part
     start: int
     end: int
     worth: _Worth
-    section: str = ""
+    headings: tuple[str, ...] = ()
+
+    @property
+    def section(self) -> str:
+        """The outermost heading below the title."""
+        return self.headings[:2][-1] if self.headings else ""
 
 
 class Excerpts:
@@ -74,7 +85,11 @@ class Excerpts:
         return self._made[source]
 
     def _make(self, source: Source) -> Excerpt:
-        text, allowance = _labelled((p, p.text) for p in source.wording), self._allowance(source)
+        # The brief has the title already, and hashes or branch names are not worth distilling.
+        parts = (
+            p for p in source.wording if p.role not in ("title", "fact") or source in self._whole
+        )
+        text, allowance = _labelled((p, p.text) for p in parts), self._allowance(source)
         if len(text) <= allowance or allowance == WHOLE_CHARS:
             return Excerpt(source, text[:WHOLE_CHARS], len(text) > WHOLE_CHARS)
         passages = list(self._passages(source))
@@ -83,7 +98,7 @@ class Excerpts:
         left_out = sections.keys() - {passage.section for passage in shown}
         outline = "; ".join(section for section in sections if section in left_out)
         # The sections of a task's working notes have the same names every time.
-        outline = shorten(outline, _OUTLINE_CHARS) if allowance >= _SPEC_CHARS else ""
+        outline = shorten(outline, _OUTLINE_CHARS) if allowance > _WORK_CHARS else ""
         return Excerpt(source, _labelled(_with_gaps(shown)), True, outline)
 
     def _allowance(self, source: Source) -> int:
@@ -92,7 +107,10 @@ class Excerpts:
             return WHOLE_CHARS
         if isinstance(source, Session) and is_deliberate(source):
             return _INCLUDED_CHARS
-        return {"document": _INCLUDED_CHARS, "spec": _SPEC_CHARS}.get(source.kind, _WORK_CHARS)
+        if source.kind == "spec":
+            share = _SPEC_CHARS // len(self._workspace.spec)
+            return min(_INCLUDED_CHARS, max(_SPEC_PAGE_CHARS, share))
+        return _INCLUDED_CHARS if source.kind == "document" else _WORK_CHARS
 
     def _passages(self, source: Source) -> Iterator[_Passage]:
         # A task's `prd.md` says what it is for, and its other files how the work went.
@@ -143,10 +161,10 @@ def _blocks(part: Part) -> Iterator[_Passage]:
     label_line = None
     for block in find_claims(parse(part.text, positions=True)):
         if not block.asserts:
-            label_line = block.line if block.is_heading else label_line or block.line
+            label_line = None if block.is_heading else label_line or block.line
             continue
         # A label may be followed by code, and then does not belong to this block.
-        is_near = label_line is not None and block.line - label_line <= 6
+        is_near = label_line is not None and block.line - label_line <= 4
         first, label_line = label_line if label_line and is_near else block.line, None
         if any(map(_ESSENTIAL_HEADING.match, block.headings)):
             worth = _Worth.ESSENCE
@@ -155,14 +173,15 @@ def _blocks(part: Part) -> Iterator[_Passage]:
         else:
             worth = _Worth.RULE if _STATES_A_RULE.search(block.text) else _Worth.OTHER
         end = starts[min(block.end_line, len(starts) - 1)] - 1
-        yield _Passage(part, starts[first - 1], end, worth, "".join(block.headings[:2][-1:]))
+        yield _Passage(part, starts[first - 1], end, worth, block.headings)
 
 
 def _choose(passages: list[_Passage], allowance: int) -> list[_Passage]:
     """The worthiest that fit, in reading order."""
     chosen: dict[int, _Passage] = {}
     used = 0
-    for at, passage in sorted(enumerate(passages), key=lambda each: each[1].worth):
+    for at in _by_worth(passages):
+        passage = passages[at]
         size = passage.end - passage.start
         if passage.part.role == "decision":
             room = WHOLE_CHARS - used
@@ -178,13 +197,28 @@ def _choose(passages: list[_Passage], allowance: int) -> list[_Passage]:
     return [chosen[at] for at in sorted(chosen)]
 
 
+def _by_worth(passages: list[_Passage]) -> list[int]:
+    """Each section gets to show one rule before any shows a second."""
+    rules: Counter[str] = Counter()
+    keys = []
+    for at, passage in enumerate(passages):
+        is_rule = passage.worth == _Worth.RULE
+        rules[passage.section] += is_rule
+        keys.append((passage.worth, rules[passage.section] * is_rule, at))
+    return [at for _, _, at in sorted(keys)]
+
+
 def _with_gaps(passages: list[_Passage]) -> Iterator[tuple[Part, str]]:
     """A mark stands wherever text is left out, so that nobody quotes across the gap."""
+    above: tuple[str, ...] = ()
     for passage, following in zip(passages, [*passages[1:], None], strict=False):
         part = passage.part
+        new = [each for each in passage.headings[1:] or passage.headings if each not in above]
+        heading, above = f"## {' > '.join(new)}\n" if new else "", passage.headings
         until = following.start if following and following.part is part else len(part.text)
-        gap = f"\n{_GAP}" if part.text[passage.end : until].strip() else ""
-        yield part, part.text[passage.start : passage.end] + gap
+        skipped = part.text[passage.end : until].split("\n")
+        gap = f"\n{_GAP}" if any(line.strip() and line[0] != "#" for line in skipped) else ""
+        yield part, heading + part.text[passage.start : passage.end] + gap
 
 
 def _labelled(pieces: Iterable[tuple[Part, str]]) -> str:
