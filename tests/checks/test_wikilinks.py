@@ -52,6 +52,10 @@ def test_included_documents_link_to_each_other(project, link):
     "line",
     [
         "← [[overview]] | Next: [[glossary]] →",
+        "For refunds and returns, see [[overview]].",
+        "- [[overview]] — how the parts fit",
+        "How calls are approved: [[overview]]",
+        "关于退款，见[[overview]]。",
         "Up: [[overview]]",
         "For more information, go to [[overview]].",
         "**Related pages**\n\n- [[overview]]",
@@ -63,6 +67,14 @@ def test_pure_navigation_is_no_claim(project, line):
     assert codes(project) == []
 
 
-def test_a_statement_beside_a_link_is_a_claim(project):
-    project.page("source-intake", "[[overview]] is out of date")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[[overview]] is out of date",
+        "[[overview]]: refunds are free",
+        "See [[overview]] for the 90 days",
+    ],
+)
+def test_a_statement_beside_a_link_is_a_claim(project, line):
+    project.page("source-intake", line)
     assert codes(project) == ["uncited-claim"]

@@ -23,6 +23,16 @@ _NAVIGATION_WORDS = re.compile(
     r"|[见和与及或]|[\W_]",
     re.IGNORECASE,
 )
+# A few words that say what a link is about: "For refunds, see ⧉", "⧉: how refunds work".
+_ABOUT = r"[^\d.。;；,，:：⧉]{1,60}"
+_WHAT = rf"(?:(?:how|what|where|who|when|which)\b|如何|怎[样么]){_ABOUT}"
+_LINKS = r"⧉(?:(?:[^\w⧉]|and|or|[和或及])*+⧉)*+"
+_SIGNPOST = re.compile(
+    rf"[^\w⧉]*+(?:(?:for|on|关于){_ABOUT}[,，:：]?\s*(?:see|read|请?[参详]?见)\s*{_LINKS}"
+    rf"|(?:see|read)\s*{_LINKS}\s*(?:for|on)\b{_ABOUT}"
+    rf"|{_WHAT}[:：]\s*{_LINKS}|{_LINKS}\s*[-–—:：]+\s*{_WHAT})\W*",
+    re.IGNORECASE,
+)
 _EARLIER_HEADINGS = ("earlier", "此前", "早先", "早前", "以前", "之前")
 _ONE_QUESTION = re.compile(r"(?:[^.。!！]|\.(?!\s))*+(?<=[?？])")
 
@@ -130,8 +140,10 @@ def _asserts(block: _Block, content: str, text: str) -> bool:
         return False
     if block.introduces and re.fullmatch(r"[^\d.。]{1,80}[:：]", text):
         return False
-    unlinked = _LINK.sub("", MARK_TOKEN.sub("", content))
+    unlinked = _LINK.sub("⧉", MARK_TOKEN.sub("⧉", content))
     words = plain_text(unlinked)
+    if "⧉" in words and len(words) < 200 and _SIGNPOST.fullmatch(words):
+        return False
     if unlinked != content or block.introduces:
         words = _NAVIGATION_WORDS.sub("", words)
     return any(character.isalnum() for character in words)

@@ -32,7 +32,8 @@ _ESSENTIAL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _ROUTINE_HEADING = re.compile(
-    r"acceptance|definition of done|checklist|validation|verification|tests required|验收|验证|清单",
+    r"acceptance|definition of done|checklist|validation|verification|tests required"
+    r"|验收|验证|清单",
     re.IGNORECASE,
 )
 _STATES_A_RULE = re.compile(

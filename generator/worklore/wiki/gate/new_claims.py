@@ -29,7 +29,9 @@ def new_claim_problems(comparison: Comparison, *, tidies: bool) -> Iterator[Diag
 def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault | None:
     """`kept` are old claims that it repeats. They are not asked for a quote that they lacked."""
     if claim.uncited:
-        return "uncited-claim", "cites nothing", _CITE
+        line = claim.page.body.text.split("\n")[claim.claim.line - 1]
+        pointing = ' To only point at a page, write "For refunds, see [[slug]]."' * ("[[" in line)
+        return "uncited-claim", "cites nothing", _CITE + pointing
     if claim.supports and all(support.flaw for support in claim.supports):
         return "uncited-claim", "has no citation that holds", _CITE
     inherited = {support.reference for old in kept for support in old.supports}
