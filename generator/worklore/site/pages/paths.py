@@ -1,90 +1,65 @@
-"""`paths/`: for each file and folder, the work that touched it."""
+"""`paths/`: for each file and folder, what `worklore why` says about it."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from worklore.model import urls
-from worklore.model.session import Session
-from worklore.model.task import Task
-from worklore.site.page import Route, listing
-from worklore.site.pages.list_entries import Rows
+from worklore.model.git_sources import file_id
+from worklore.site.file_stories import FileStories, Step, cited_lines, lineage
+from worklore.site.page import Page, Pager, Route, paged
 from worklore.site.site import Site
 
-_MAX_DEPTH = 30
-_LATEST_IN_FOLDER = 15
+_FOLDER_SIZE = 200
 
 
-@dataclass(slots=True, eq=False)
-class Touched:
-    """`items` is newest first, and for a folder covers everything below it."""
+class Child(NamedTuple):
+    """A file or folder in its folder's list, with how much work it has seen and the newest."""
 
     path: str
-    items: list[Session | Task] = field(default_factory=list)
-    children: list["Touched"] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return self.path.rpartition("/")[2]
-
-    @property
-    def url(self) -> str:
-        return urls.touched_path(self.path) if self.path else "paths/"
+    is_folder: bool
+    is_gone: bool
+    amount: int
+    latest: str
 
 
 def routes(site: Site) -> Iterator[Route]:
-    tree, rows = site.shared(_tree), site.shared(Rows)
-    for path, node in tree.items():
-        title = path or site.templates.translate("Files")
-        above = [tree[folder] for folder in _lineage(path)[:-1]]
-        values: dict[str, Any] = {"node": node, "above": above, "rows": rows}
-        if node.children or not path:
-            children = sorted(node.children, key=lambda child: (not child.children, child.path))
-            latest = node.items[:_LATEST_IN_FOLDER]
-            yield from listing(
-                site, node.url, title, "folder.html", children, 200, latest=latest, **values
-            )
+    stories = site.shared(FileStories)
+    tree = dict(stories.children.items())
+    for path, below in tree.items():
+        url = urls.touched_path(path) if path else "paths/"
+        if below or not path:
+            children = [
+                Child(each, bool(tree[each]), not site.has_file(each), *stories.amount(each))
+                for each in below
+            ]
+            children.sort(key=lambda child: (child.is_gone, not child.is_folder, child.path))
+            yield from paged(url, children, partial(_folder_page, site, path), _FOLDER_SIZE)
         else:
-            yield from listing(site, node.url, title, "file.html", node.items, **values)
+            render = partial(_file_page, site, path)
+            yield from paged(url, stories.history(path), render, newest_first=True)
 
 
-def shown_paths(site: Site, item: Session | Task) -> list[str]:
-    """The paths of `item` that have a page. Worklore's and Trellis's own files have none."""
-    written = site.workspace.touched_paths(item)
-    own = site.workspace.root.prefix or "\0"
-    paths = dict.fromkeys(map(_clean, written))
-    return [p for p in paths if p and not p.startswith(own) and not site.exclusion.hides_path(p)]
+def _folder_page(site: Site, path: str, children: Sequence[Child], pager: Pager) -> Page:
+    steps = site.shared(FileStories).latest(path) if pager.number == 1 else []
+    return _page(site, "folder.html", path, pager, children=children, steps=steps)
 
 
-@lru_cache(maxsize=100_000)
-def _clean(path: str) -> str:
-    """Empty for a path outside the repository."""
-    if re.match(r"[/\\~]|[A-Za-z]:|\.\.[/\\]", path):
-        return ""
-    return "/".join(step for step in path.replace("\\", "/").split("/") if step not in ("", "."))
+def _file_page(site: Site, path: str, steps: Sequence[Step], pager: Pager) -> Page:
+    quoted = site.shared(cited_lines).get(file_id(path), []) if pager.number == 1 else []
+    return _page(site, "file.html", path, pager, steps=steps, quoted=quoted)
 
 
-@lru_cache(maxsize=100_000)
-def _lineage(path: str) -> tuple[str, ...]:
-    """`a/b` gives the top, `a`, and `a/b`."""
-    steps = path.split("/", _MAX_DEPTH) if path else []
-    return tuple("/".join(steps[:depth]) for depth in range(len(steps) + 1))
-
-
-def _tree(site: Site) -> dict[str, Touched]:
-    tree = {"": Touched("")}
-    items: list[Session | Task] = [*site.workspace.tasks, *site.workspace.sessions]
-    for item in sorted(items, key=lambda item: item.date or "")[::-1]:
-        for path in shown_paths(site, item):
-            parent = tree[""]
-            for step in _lineage(path)[1:]:
-                node = tree.get(step)
-                if node is None:
-                    node = tree[step] = Touched(step)
-                    parent.children.append(node)
-                if not node.items or node.items[-1] is not item:
-                    node.items.append(item)
-                parent = node
-    return tree
+def _page(site: Site, template: str, path: str, pager: Pager, **values: Any) -> Page:
+    stories, title = site.shared(FileStories), path or site.templates.translate("Files")
+    html = site.render(
+        template,
+        title=title,
+        path=path,
+        above=lineage(path)[:-1],
+        renamed_to=stories.renamed_to(path),
+        explanations=stories.explanations(path) if path and pager.number == 1 else [],
+        pager=pager,
+        **values,
+    )
+    return Page(title, html)
