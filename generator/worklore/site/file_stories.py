@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from worklore.model import urls
@@ -55,13 +56,14 @@ class CitedLines(NamedTuple):
 def cited_lines(site: Site) -> dict[str, list[CitedLines]]:
     """By id: all that the site shows of the text of a cited file or commit."""
     found = {}
-    for source_id in site.shared(cited_git_sources):
+    for source in site.shared(cited_git_sources).values():
         lines = set()
-        for passage in site.references.passages.get(source_id, {}).values():
-            start, end = passage.whole_lines
+        for passage in site.references.passages.get(source.url, {}).values():
+            text = f"{passage.part.text}\n"
+            start, end = text.rfind("\n", 0, passage.start) + 1, text.find("\n", passage.end - 1)
             if passage.part.role != "title":
-                lines.add(CitedLines(passage.line, passage.part.text[start:end]))
-        found[source_id] = sorted(lines)
+                lines.add(CitedLines(passage.line, text[start:end]))
+        found[source.id] = sorted(lines)
     return found
 
 
@@ -105,7 +107,7 @@ class FileStories:
         children: dict[str, list[str]] = {"": []}
         for path in sorted(path for path in paths if _may_have_page(site, path)):
             steps = lineage(path)
-            for folder, step in zip(steps, steps[1:], strict=False):
+            for folder, step in pairwise(steps):
                 if step not in children:
                     children[step] = []
                     children[folder].append(step)
@@ -123,12 +125,9 @@ class FileStories:
             for session_id in own:
                 commits[session_id].append(row)
             lone += [] if own else [self._lone_commit(row)]
-        steps = [self._step(each) for each in sessions | dict.fromkeys(commits)]
-        steps = [
-            step._replace(commits=tuple(commits[each])) if each in commits else step
-            for each, step in zip(sessions | dict.fromkeys(commits), steps, strict=True)
-        ]
-        steps += [self._step(each) for each in {c.id: None for c in clues if c.how == "lists"}]
+        tasks = {clue.id: None for clue in clues if clue.how == "lists"}
+        steps = [self._step(each) for each in sessions | tasks if each not in commits]
+        steps += [self._step(each)._replace(commits=tuple(rows)) for each, rows in commits.items()]
         return sorted([*steps, *lone], key=lambda step: step.head.date or "", reverse=True)
 
     def latest(self, path: str) -> list[Step]:
@@ -146,7 +145,7 @@ class FileStories:
         if self.children.get(path):
             latest = self._work_below.get(path, [])[:_LATEST_IN_FOLDER]
             clues += [Clue("", each, "changed" if each in self._rows else "touched", 1) for each in latest]
-            clues += [clue for clue in self._citing if clue.subject.startswith(f"file:{path}/".replace(":/", ":"))]
+            clues += [clue for clue in self._citing if clue.subject.startswith(f"file:{path}/")]
         told = tell(clues, lambda subject: self._clues.get(subject, ()))
         kept = (each for each in told if each.how in ("names", "came-with", "decides", "cites"))
         return [self._explanation(each) for each in list(kept)[:_MOST_EXPLANATIONS]]
@@ -173,12 +172,7 @@ class FileStories:
 
     @cached_property
     def _clues(self) -> dict[str, list[Clue]]:
-        site = self._site
-        claims = [
-            claim._replace(supports=tuple(filter(site.references.shows, claim.supports)))
-            for claims in site.claims.values()
-            for claim in claims
-        ]
+        claims = [claim for claims in self._site.claims.values() for claim in claims]
         found = defaultdict(list)
         for clue in find_clues(self._workspace, self._commits.in_git.values(), claims):
             found[clue.subject].append(clue)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from worklore.markdown.marks import Citation, find_marks
+from worklore.checks.quotes import citations_in
 from worklore.model import urls
-from worklore.model.commit import FEWEST_DIGITS, GitCommit, commit_id
+from worklore.model.commit import FEWEST_DIGITS, GitCommit
 from worklore.model.git_sources import CommitSource
 from worklore.model.ids import safe_name, same_commit
 from worklore.model.session import Session
@@ -67,11 +67,8 @@ def cited_git_sources(site: Site) -> dict[str, Source]:
     workspace = site.workspace
     ids = [each for page in workspace.pages.values() for each in page.fields.source_ids]
     ids += [each for decision in site.references.all_decisions for each in decision.item.source_ids]
-    for item in workspace.items:
-        if any("commit:" in file.text or "file:" in file.text for file in item.files):
-            marks = (mark for part in item.wording for _, mark in find_marks(part.text))
-            citations = (mark for mark in marks if isinstance(mark, Citation))
-            ids += [each.source_id for citation in citations for each in citation.references]
+    citations = (citation for item in workspace.items for citation in citations_in(item))
+    ids += [each.source_id for citation in citations for each in citation.references]
     shown = (each for each in dict.fromkeys(ids) if not site.exclusion.hides_id(each))
     return {source.id: source for source in map(workspace.cited.source, shown) if source}
 
@@ -91,7 +88,8 @@ class PublishedCommits:
     def with_pages(self) -> dict[str, CommitSource]:
         """By id, newest first, with only the text that may be published."""
         site, prefix = self._site, self._history.root.prefix
-        cited = [s.commit for s in site.shared(cited_git_sources).values() if isinstance(s, CommitSource)]
+        sources = site.shared(cited_git_sources).values()
+        cited = [source.commit for source in sources if isinstance(source, CommitSource)]
         commits = [*(self._history.recent if self.shows_history else ()), *cited]
         shown = (self._trimmed(each) for each in commits if not site.exclusion.hides_commit(each))
         return {commit.id: CommitSource.of(commit, prefix) for commit in shown}
@@ -111,21 +109,20 @@ class PublishedCommits:
         """Newest first, by full hash, or for a commit that is not here by the hash as written."""
         rows = {hash_: self._row_of(commit) for hash_, commit in self.in_git.items()}
         named_by: dict[str, dict[Item, None]] = defaultdict(dict)
-        former: dict[str, dict[str, None]] = defaultdict(dict)
+        former: dict[str, set[str]] = defaultdict(set)
         for item, hash_ in self._listings():
             key = self._key(rows, item, hash_)
             if key not in rows or (key not in self.in_git and not rows[key].subject):
                 rows[key] = self._row_as_listed(item, hash_)
             named_by[key][item] = None
-            former[key][hash_[:FEWEST_DIGITS].lower()] = None
+            former[key].add(hash_[:FEWEST_DIGITS].lower())
         for hash_, sessions in self._history.recorded_by.items():
-            published = (self._site.workspace.sources.get(each.id) for each in sessions[::-1])
-            named_by[hash_].update(dict.fromkeys(filter(None, published)))
+            named_by[hash_].update(dict.fromkeys(reversed(sessions)))
         ordered = sorted(rows, key=lambda key: rows[key].date or "", reverse=True)
         taken: set[str] = set()
         for index, key in enumerate(ordered):
             own = key if key[:FEWEST_DIGITS] in taken else key[:FEWEST_DIGITS]
-            names = [own, *(name for name in former.get(key, ()) if name not in {own} | taken & {name})]
+            names = [own, *sorted(former.get(key, set()) - taken - {own})]
             taken.update(names)
             anchors = tuple([f"c-{safe_name(name)}" for name in names])
             page = urls.page("commits/", page_holding(index, len(ordered), LIST_SIZE))
@@ -199,7 +196,7 @@ class PublishedCommits:
             date=commit.authored_at[:10] or None,
             routine=commit.routine(self._history.root.prefix),
             is_absent=not self._history.clone.in_branch(commit.hash),
-            url=urls.commit(commit.id) if commit_id(commit.hash) in self.with_pages else "",
+            url=urls.commit(commit.id) if commit.id in self.with_pages else "",
             link=self._forge_link(commit.hash),
             anchors=(),
             named_by=(),
@@ -237,6 +234,10 @@ class PublishedCommits:
             commit = commit._replace(author=commit.author if is_bot else "", body="")
         if not exclusion.patterns:
             return commit
-        changes = [c for c in commit.changes if not any(map(exclusion.hides_path, filter(None, c[1:])))]
-        body = "" if exclusion.touches_hidden(commit) else commit.body
-        return commit._replace(subject=site_text(self._site, commit.subject), body=site_text(self._site, body), changes=tuple(changes))
+        hidden = set(filter(exclusion.hides_path, commit.paths))
+        text = self._site.redaction.text
+        return commit._replace(
+            subject=text(commit.subject),
+            body="" if exclusion.shares_commit(commit) else text(commit.body),
+            changes=tuple(each for each in commit.changes if hidden.isdisjoint(each[1:])),
+        )

@@ -85,7 +85,7 @@ class _Finder:
 
     def of_landings(self) -> Iterator[Clue]:
         for hash_, sessions in self._history.recorded_by.items():
-            for session in (each for each in sessions if each.id in self._workspace.numbers):
+            for session in sessions:
                 landings = (self._history.landing(session, each) for each in session.commits)
                 is_own = any(x and x.commit.hash == hash_ and x.by != "squashed" for x in landings)
                 weight = 1.1 * self._standing(session)
