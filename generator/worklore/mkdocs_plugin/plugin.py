@@ -68,7 +68,11 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
                 log.info(said)
             self._live = self._live or LiveSite(root, _report, log.warning)
             host_for = partial(
-                setup.host_for, config, search=self.config.search, links=self.config.links
+                setup.host_for,
+                config,
+                search=self.config.search,
+                is_preview=self._serving,
+                links=self.config.links,
             )
             self.site = self._live.read(root, host_for)
         self._frames = frames.Frames(self.site.host)

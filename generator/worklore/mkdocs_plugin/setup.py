@@ -22,7 +22,12 @@ def configured_root(config: MkDocsConfig, option: str | None) -> Root:
 
 
 def host_for(
-    config: MkDocsConfig, settings: Settings, *, search: bool, links: dict[str, str]
+    config: MkDocsConfig,
+    settings: Settings,
+    *,
+    search: bool,
+    is_preview: bool,
+    links: dict[str, str],
 ) -> Host:
     theme_language: Language = "zh" if str(config.theme.get("language")).startswith("zh") else "en"
     has_home = any(Path(config.docs_dir, name).is_file() for name in ("index.md", "README.md"))
@@ -34,6 +39,7 @@ def host_for(
         language=settings.language or theme_language,
         home="workspace/" if has_home else "",
         search=search,
+        is_preview=is_preview,
         links=tuple(links.items()),
     )
 

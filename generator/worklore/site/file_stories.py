@@ -121,7 +121,11 @@ class FileStories:
         lone = []
         for row in (self._rows[clue.id] for clue in clues if clue.how == "changed"):
             holding = self._clues.get(commit_id(row.hash), ())
-            own = [c.id for c in holding if c.how == "recorded" or (c.how == "shares" and c.id in sessions)]
+            own = [
+                c.id
+                for c in holding
+                if c.how == "recorded" or (c.how == "shares" and c.id in sessions)
+            ]
             for session_id in own:
                 commits[session_id].append(row)
             lone += [] if own else [self._lone_commit(row)]
@@ -144,7 +148,9 @@ class FileStories:
         clues = list(self._clues.get(f"file:{path}", ()))
         if self.children.get(path):
             latest = self._work_below.get(path, [])[:_LATEST_IN_FOLDER]
-            clues += [Clue("", each, "changed" if each in self._rows else "touched", 1) for each in latest]
+            clues += [
+                Clue("", each, "changed" if each in self._rows else "touched", 1) for each in latest
+            ]
             clues += [clue for clue in self._citing if clue.subject.startswith(f"file:{path}/")]
         told = tell(clues, lambda subject: self._clues.get(subject, ()))
         kept = (each for each in told if each.how in ("names", "came-with", "decides", "cites"))
@@ -234,10 +240,18 @@ class FileStories:
         if page := telling.id.startswith("wiki/") and self._workspace.pages[telling.id[5:]]:
             claim = next(c for c in self._site.claims[page.slug] if c.text == telling.detail)
             head = Mention("wiki", f"{page.url}#{claim_anchor(claim)}", page.title, None)
-            return Explanation(head, telling.how, claim.text, "stale" if claim.stale else None, via or None)
+            return Explanation(
+                head, telling.how, claim.text, "stale" if claim.stale else None, via or None
+            )
         item = self._workspace.sources[telling.id]
         status = "superseded" if item.id in self._site.whole.superseded_by else item.retired_as
         head = Mention.of(item)
         if telling.how == "decides":
-            return Explanation(head._replace(kind="decision"), telling.how, words(telling.detail), status, via or None)
+            return Explanation(
+                head._replace(kind="decision"),
+                telling.how,
+                words(telling.detail),
+                status,
+                via or None,
+            )
         return Explanation(head, telling.how, describe(item), status, via or None)

@@ -100,7 +100,11 @@ class PublishedCommits:
         found = {source.commit.hash: source.commit for source in self.with_pages.values()}
         for item, hash_ in self._listings():
             commit, _ = self._landed(item, hash_)
-            if commit and commit.hash not in found and not self._site.exclusion.hides_commit(commit):
+            if (
+                commit
+                and commit.hash not in found
+                and not self._site.exclusion.hides_commit(commit)
+            ):
                 found[commit.hash] = self._trimmed(commit)
         return found
 
@@ -138,7 +142,9 @@ class PublishedCommits:
         for hash_ in item.commits:
             row = self.rows[self._key(self.rows, item, hash_)]
             by = None if same_commit(row.hash, hash_) else self._landed(item, hash_)[1]
-            found.append(Listed(hash_, self._subject(item, hash_) or row.subject, by, row))
+            found.append(
+                Listed(hash_, self._subject(item, hash_) or ("" if by else row.subject), by, row)
+            )
         return found
 
     def of_task(self, task: Task) -> list[CommitRow]:
@@ -200,7 +206,7 @@ class PublishedCommits:
             link=self._forge_link(commit.hash),
             anchors=(),
             named_by=(),
-            task=task and Mention.of(task),
+            task=Mention.of(task) if task else None,
         )
 
     def _row_as_listed(self, item: Session | Task, hash_: str) -> CommitRow:

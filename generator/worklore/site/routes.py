@@ -15,9 +15,11 @@ from worklore.site.pages import (
     graph,
     health,
     home,
+    next_steps,
     paths,
     sessions,
     tasks,
+    weeks,
     wiki,
 )
 from worklore.site.prose.media import media_files
@@ -34,7 +36,9 @@ class Section(NamedTuple):
 
 SECTIONS = {
     "sessions/": Section("Sessions", sessions.routes),
+    "weeks/": Section("Weeks", weeks.routes),
     "tasks/": Section("Tasks", tasks.routes),
+    "next-steps/": Section("Next steps", next_steps.routes),
     "wiki/": Section("Wiki", wiki.routes),
     "decisions/": Section("Decisions", decisions.routes),
     "developers/": Section("Developers", developers.routes),

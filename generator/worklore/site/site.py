@@ -11,6 +11,7 @@ from markupsafe import Markup
 from worklore.checks.links import resolve_links
 from worklore.checks.review import ReviewedClaim, review_page
 from worklore.checks.run import check_workspace
+from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.settings import Language
 from worklore.site.forge import Forge, find_forge
@@ -37,6 +38,7 @@ class Host:
     language: Language = "en"
     home: str = ""
     search: bool = True
+    is_preview: bool = False
     # For the home page: each link's text, and its URL from the site's root.
     links: tuple[tuple[str, str], ...] = ()
 
@@ -107,6 +109,24 @@ class Site:
     @cached_property
     def forge(self) -> Forge | None:
         return find_forge(self.whole.root, self.whole.settings.repo_url, self.host.repo_url)
+
+    def has_file(self, path: str) -> bool:
+        """Whether the latest commit has this file or folder. With no git, any path may be there."""
+        clone = self.whole.history.clone
+        is_top = path in ("", ".")
+        return (
+            clone.gap == "absent" or is_top or normal(path) in clone.files or path in clone.folders
+        )
+
+    def file_url(self, path: str, fragment: str | None = None, line: int = 1) -> str | None:
+        """The forge's page for a file or folder, under its present name, if it can have one."""
+        if self.forge is None:
+            return None
+        if not self.has_file(path):
+            path, fragment, line = self.whole.history.renames.current(path), None, 1
+        if not self.has_file(path) or self.exclusion.hides_path(path):
+            return None
+        return self.forge.line(path, line) if line > 1 else self.forge.file(path, fragment)
 
     @cached_property
     def mentions(self) -> Mentions:

@@ -23,7 +23,7 @@ _FIXED_TEXT = re.compile(r'(?<![\w.])t\("([^"]*)"\)')
 
 
 class Templates:
-    """Every template has `t`, `count`, `urls`, `root`, and the macros of parts.html as `p`."""
+    """Every template has `t`, `count`, `urls`, `root`, and macros as `p` and `h`."""
 
     def __init__(self, language: Language) -> None:
         self._translations: dict[str, str] = read_locale(language)
@@ -46,6 +46,7 @@ class Templates:
             translated=Messages(language).translate,
         )
         self._globals["p"] = self._environment.get_template("parts.html").module
+        self._globals["h"] = self._environment.get_template("history_parts.html").module
         self._template = cache(self._environment.get_template)
 
     def translate(self, english: str, **values: object) -> str:

@@ -7,7 +7,8 @@ from functools import cached_property
 from os.path import exists
 from typing import TypeVar
 
-from worklore.model.git_sources import cited_path
+from worklore.model.commit import GitCommit
+from worklore.model.git_sources import CommitSource, cited_path
 from worklore.model.ids import path_id
 from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.session import Session
@@ -87,9 +88,27 @@ class Exclusion:
             source = self._whole.source(source_id)
             return self.hides_path(path) or bool(source and self.hides_path(source.path))
         if found := self._whole.source(source_id) or self._whole.pages.get(source_id):
+            if isinstance(found, CommitSource):
+                return self.hides_commit(found.commit)
             return found.id in self.hidden_ids
         names = (source_id, _VERSION.sub("", source_id))
         return any(map(self._absent_ids.match, names)) or self.hides_path(source_id)
+
+    def hides_commit(self, commit: GitCommit) -> bool:
+        """Its message may tell of whatever it changes, or of the session that it belongs to."""
+        if self._pattern is None:
+            return False
+        if commit.id in self.hidden_ids or self._pattern.match(commit.id):
+            return True
+        sessions = self._whole.history.recorded_by.get(commit.hash, ())
+        return self.shares_commit(commit) and all(each.id in self.hidden_ids for each in sessions)
+
+    def shares_commit(self, commit: GitCommit) -> bool:
+        """Whether some of the work in `commit` is hidden."""
+        sessions = self._whole.history.recorded_by.get(commit.hash, ())
+        return any(each.id in self.hidden_ids for each in sessions) or any(
+            self.hides_path(path) or path in self.hidden_files for path in commit.paths
+        )
 
     def hides_path(self, path: str) -> bool:
         return self._pattern is not None and (

@@ -25,7 +25,7 @@ from worklore.site.pages.journals import journals, places
 from worklore.site.routes import Routes
 from worklore.site.search import SearchDocument
 from worklore.site.search.cache import Files, ShardCache, listing_of
-from worklore.site.search.collecting import search_documents
+from worklore.site.search.collecting import search_documents, searched_items
 from worklore.site.search.sharding import Placing, shards_of
 from worklore.site.site import Site
 from worklore.workspace.reader import collector_paused
@@ -126,7 +126,7 @@ def _shard_recipes(site: Site, handwritten: Handwritten, cache: ShardCache) -> l
     def files(label: str, documents: list[SearchDocument]) -> Files:
         return _in_index(cache.shard(label, documents))
 
-    everything: list[Item | SearchDocument] = [*site.workspace.items, *handwritten.documents]
+    everything: list[Item | SearchDocument] = [*searched_items(site), *handwritten.documents]
     shards = shards_of(everything, _placing)
     return [
         Recipe(label, partial(_documents, site, pages), files) for label, pages in shards.items()

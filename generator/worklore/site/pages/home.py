@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from worklore.site.page import Page, Route
@@ -12,6 +13,7 @@ from worklore.site.pages.list_entries import checklist
 from worklore.site.pages.tasks import by_recency
 from worklore.site.pages.wiki import detail_pages
 from worklore.site.prose.plain import words
+from worklore.site.published_commits import CommitRow, PublishedCommits
 from worklore.site.site import Site
 
 _WEEKS = 53
@@ -35,9 +37,12 @@ def search_routes(site: Site) -> Iterator[Route]:
 def _home(site: Site) -> Page:
     workspace, title = site.workspace, site.templates.translate("Home")
     written = any(p.fields.last_maintained_by != "skeleton" for p in workspace.pages.values())
-    if not (workspace.sources or workspace.notes or written):
+    commits = site.shared(recent_commits)
+    if not (workspace.sources or workspace.notes or written or commits):
         return Page(title, site.render("welcome.html"))
     unsettled = detail_pages(site, ("conflict", "open_question"))
+    standing = [each for each in workspace.documents if each.decision and not each.retired_as]
+    others = [each for each in workspace.documents if not each.decision]
     html = site.render(
         "home.html",
         workspace=workspace,
@@ -51,11 +56,19 @@ def _home(site: Site) -> Page:
         unsettled=[
             page for page in unsettled if page.status == "open" or page.slug in site.overturned
         ],
+        commits=commits,
+        records=sorted(standing, key=lambda each: (each.date or "", each.path), reverse=True),
+        documents=sorted(others, key=lambda each: (each.path.count("/"), each.path)),
         weeks=_calendar(site),
         checklist=checklist,
         words=words,
     )
     return Page(title, html)
+
+
+def recent_commits(site: Site) -> list[CommitRow]:
+    rows = site.shared(PublishedCommits).rows.values()
+    return list(islice((row for row in rows if row.url and not row.routine), 4))
 
 
 def _calendar(site: Site) -> list[list[Day]]:

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from worklore.model.session import Session
 from worklore.model.text import Part
-from worklore.site.pages.commits import commit_link, commit_subject
 from worklore.site.prose.rendering import Prose
+from worklore.site.published_commits import PublishedCommits
 from worklore.site.site import Site
 
 SECTION_LABELS = {
@@ -30,12 +30,6 @@ class Section(NamedTuple):
     items: list[Markup]
 
 
-class CommitRow(NamedTuple):
-    hash: str
-    subject: str | None
-    url: str
-
-
 class Body(NamedTuple):
     html: Markup
     prose: Prose
@@ -46,10 +40,7 @@ def session_body(site: Site, session: Session) -> Body:
     prose = Prose(site, session)
     told = [part for part in parts if part.role not in ("title", "fact", "commit")]
     sections = [_section(site, prose, role, list(group)) for role, group in groupby(told, _role)]
-    commits = [
-        CommitRow(commit.hash, commit_subject(site, commit), commit_link(site, commit.hash))
-        for commit in session.record.commits[:MAX_COMMITS]
-    ]
+    commits = site.shared(PublishedCommits).listed_by(session)[:MAX_COMMITS]
     cells = [part.text for part in parts if part.role == "commit"]
     if commits or cells:
         prose.section(2, site.templates.translate("Commits"), "wl-commits")

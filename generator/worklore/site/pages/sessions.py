@@ -5,11 +5,11 @@ from functools import partial
 from itertools import groupby
 
 from worklore.model.session import Session
+from worklore.site.file_stories import shown_paths
 from worklore.site.page import Page, Pager, Route, paged
 from worklore.site.pages.backlinks import backlinks
 from worklore.site.pages.journals import places
 from worklore.site.pages.list_entries import Rows
-from worklore.site.pages.paths import shown_paths
 from worklore.site.pages.session_body import session_body
 from worklore.site.prose.plain import describe
 from worklore.site.site import Site

@@ -11,13 +11,13 @@ from worklore.markdown.outline import opening_heading
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.model.text import Part, Role
+from worklore.site.file_stories import FileStories
 from worklore.site.page import Page, Pager, Route, listing, paged
 from worklore.site.pages.backlinks import backlinks
-from worklore.site.pages.commits import commit_link
 from worklore.site.pages.list_entries import Rows, checklist
-from worklore.site.pages.paths import shown_paths
 from worklore.site.prose.plain import describe
 from worklore.site.prose.rendering import Prose
+from worklore.site.published_commits import PublishedCommits
 from worklore.site.site import Site
 
 
@@ -90,15 +90,15 @@ def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager
         children=family.children.get(task.id, []),
         progress=checklist(task),
         finish=site.workspace.finish_summary(task),
-        paths=shown_paths(site, task),
+        paths=site.shared(FileStories).of_task(task),
         sessions=sessions,
         pager=pager,
         rows=Rows(site),
         prose=prose,
         field=field,
         opening_heading=opening_heading,
-        commits=task.commits,
-        commit_link=partial(commit_link, site),
+        commits=site.shared(PublishedCommits).of_task(task),
+        mentions=site.workspace.task_work.mentions.get(task.id, []),
         backlinks=partial(backlinks, site, task, prose),
     )
     return Page(task.title, html, describe(task), prose.headings)

@@ -77,7 +77,9 @@ def _week_page(
         for (task, kind), group in groupby(entries, lambda e: (e.task, "" if e.task else e.kind))
     ]
     values = {"week": week, "earlier": earlier, "later": later, "groups": groups, "pager": pager}
-    return Page(title, site.render("week.html", title=title, rows=Rows(site), words=words, **values))
+    return Page(
+        title, site.render("week.html", title=title, rows=Rows(site), words=words, **values)
+    )
 
 
 def _entries_by_week(site: Site) -> dict[date, list[Entry]]:
@@ -96,7 +98,9 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
     tasks = {task.url: None for entry in entries if (task := entry.task)}
     places = {url: place for place, url in enumerate(tasks)}
     kept = [e for e in entries if e.kind != "task" or e.subject.url not in places]
-    return sorted(kept, key=lambda e: places[e.task.url] if e.task else len(places) + _KINDS.index(e.kind))
+    return sorted(
+        kept, key=lambda e: places[e.task.url] if e.task else len(places) + _KINDS.index(e.kind)
+    )
 
 
 def _entries(site: Site) -> Iterator[Entry]:
@@ -104,7 +108,9 @@ def _entries(site: Site) -> Iterator[Entry]:
     for session in workspace.sessions:
         link = workspace.task_links.get(session.id)
         yield Entry("session", session.date or "", link and Mention.of(link.task), session)
-        for item in () if session.id in site.whole.superseded_by else session.record.confirmed_items:
+        for item in (
+            () if session.id in site.whole.superseded_by else session.record.confirmed_items
+        ):
             yield Entry("decision", session.date or "", None, (Mention.of(session), item.text))
     commits = site.shared(PublishedCommits)
     for row in reversed(commits.rows.values()) if commits.shows_history else ():

@@ -15,7 +15,7 @@ from worklore.site.build.parsed import RememberingReader
 from worklore.site.preview.live_search import LiveSearch
 from worklore.site.preview.watching import Watcher
 from worklore.site.search import SearchDocument
-from worklore.site.search.collecting import search_documents
+from worklore.site.search.collecting import search_documents, searched_items
 from worklore.site.site import Host, Site
 from worklore.workspace.reader import collector_paused
 
@@ -79,7 +79,9 @@ class LiveSite:
         self._watcher = Watcher(lambda: self.reader, refresh)
 
     def _documents(self, site: Site, handwritten: Handwritten) -> Iterator[SearchDocument]:
-        for item in site.workspace.items:
+        with self._lock:
+            items = searched_items(site)
+        for item in items:
             # Stands still while the workspace is read or a page is made, which it would slow.
             with self._lock:
                 documents = search_documents(site, [item])

@@ -110,9 +110,8 @@ class Prose:
         if target.kind == "dead" or site.exclusion.hides_path(target.path):
             return None
         if target.kind == "file":
-            forge = site.forge
             image = None if target.path.lower().endswith(".svg") else image_url(site, target.path)
-            return image or (forge.file(target.path, target.heading) if forge else None)
+            return image or site.file_url(target.path, target.heading)
         if item is None:
             return ROOT + urls.wiki(target.path) if target.path in SKELETON_SLUGS else None
         if target.heading:

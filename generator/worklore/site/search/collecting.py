@@ -5,12 +5,19 @@ from weakref import WeakKeyDictionary
 
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.site.pages.paths import shown_paths
+from worklore.site.file_stories import shown_paths
 from worklore.site.prose.plain import part_words
+from worklore.site.published_commits import PublishedCommits
 from worklore.site.search import SearchDocument
 from worklore.site.site import Site
 
 _texts: WeakKeyDictionary[Item, str] = WeakKeyDictionary()
+
+
+def searched_items(site: Site) -> list[Item]:
+    """Routine commits have pages, but would only crowd the results."""
+    commits = site.shared(PublishedCommits).with_pages.values()
+    return [*site.workspace.items, *(commit for commit in commits if not commit.routine)]
 
 
 def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[SearchDocument]:
@@ -24,7 +31,7 @@ def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[Se
             date=(item.citable and item.date) or "",
             demoted=item.id in site.whole.superseded_by,
         )
-        for item in (site.workspace.items if items is None else items)
+        for item in (searched_items(site) if items is None else items)
     ]
 
 
