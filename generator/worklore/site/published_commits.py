@@ -116,8 +116,10 @@ class PublishedCommits:
         former: dict[str, set[str]] = defaultdict(set)
         for item, hash_ in self._listings():
             key = self._key(rows, item, hash_)
-            if key not in rows or (key not in self.in_git and not rows[key].subject):
+            if key not in rows:
                 rows[key] = self._row_as_listed(item, hash_)
+            elif not rows[key].subject:
+                rows[key] = rows[key]._replace(subject=self._subject(item, hash_))
             named_by[key][item] = None
             former[key].add(hash_[:FEWEST_DIGITS].lower())
         for hash_, sessions in self._history.recorded_by.items():
