@@ -21,9 +21,18 @@ def new_claim_problems(comparison: Comparison, *, tidies: bool) -> Iterator[Diag
         if not (fault or kept) and tidies:
             fault = _turned_around(claim, before)
         if fault:
-            rule, what, remedy = fault
-            what = f'The claim "{shorten(claim.text, 60)}" {what}.'
-            yield finding(rule, claim.page.path, claim.line, what, remedy)
+            yield _about(claim, fault)
+    # A stale claim may keep its words and take a new quote, if that quote says the same.
+    stale = {old.text for old in before if old.stale}
+    for claim in comparison.claims_after:
+        if claim.text in stale and not claim.stale and (fault := _strays_from_its_quote(claim)):
+            yield _about(claim, fault)
+
+
+def _about(claim: ReviewedClaim, fault: _Fault) -> Diagnostic:
+    rule, what, remedy = fault
+    what = f'The claim "{shorten(claim.text, 60)}" {what}.'
+    return finding(rule, claim.page.path, claim.line, what, remedy)
 
 
 def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault | None:
