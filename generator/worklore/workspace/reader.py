@@ -57,10 +57,11 @@ class Reader:
         self._known: dict[str, tuple[tuple[Stamp, ...], Contents]] = {}
         self._block_sessions: dict[PlacedBlock, Session] = {}
         self._include: list[str] = []
+        self._cited: Cited | None = None
 
     def has_changed(self) -> bool:
         """Whether reading again might give something else."""
-        if self.scan is None:
+        if self.scan is None or (self._cited and self._cited.has_changed()):
             return True
         now = Scan(self.root, self._include)
         return (now.files, now.included) != (self.scan.files, self.scan.included)
@@ -150,12 +151,13 @@ class Reader:
         slugs = {p[len(folder) :].removesuffix(".md") for p in scan.files if p.startswith(folder)}
         sessions = with_one_spelling(sorted(sessions, key=lambda session: session.order))
         history = History(self.root, sessions, settings.history.max_commits)
+        self._cited = Cited(history)
         return Workspace(
             root=self.root,
             settings=settings,
             sessions=sessions,
             history=history,
-            cited=Cited(history),
+            cited=self._cited,
             tasks=tasks,
             spec=spec,
             documents=with_successors(documents),

@@ -1,6 +1,7 @@
 """Compares the working tree with the commit where its branch began."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from worklore.checks.since.knowledge import KnowledgeDiff, knowledge_diff
@@ -8,6 +9,7 @@ from worklore.checks.since.record_edits import Edit, allowed_edits, find_edits
 from worklore.checks.since.reverts import reverts_removing
 from worklore.diagnostics import Diagnostic
 from worklore.repo.git.baseline import merge_base, root_at
+from worklore.workspace.history.cited import Cited
 from worklore.workspace.reader import read_workspace
 from worklore.workspace.workspace import Workspace
 
@@ -25,7 +27,8 @@ def changes_since(workspace: Workspace, ref: str, allow: Sequence[str] = ()) -> 
     """From the merge base, so that what `ref` has gained meanwhile does not look deleted."""
     base = merge_base(workspace.root, ref)
     with root_at(workspace.root, base) as earlier:
-        before = read_workspace(earlier)
+        # The copy has only ROOT, so cited code is read from git.
+        before = replace(read_workspace(earlier), cited=Cited(workspace.history, base))
         edits = list(find_edits(before, workspace))
     names = allowed_edits(workspace.root, base, allow) if edits else set()
     unexplained = [edit for edit in edits if not edit.is_named_in(names)]

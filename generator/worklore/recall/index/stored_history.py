@@ -23,7 +23,7 @@ def clues_below(db: sqlite3.Connection, path: str) -> list[Clue]:
     return list(map(Clue._make, rows))
 
 
-def warn_of_gap(db: sqlite3.Connection, warn: Warn) -> None:
+def warn_of_gap(db: sqlite3.Connection, warn: Warn, *, even_without_git: bool = True) -> None:
     """Says so if the clone lacks history, and an answer may therefore be short."""
-    if warn and (gap := read_state(db)["gap"]):
+    if warn and (gap := read_state(db)["gap"]) and (even_without_git or gap != "absent"):
         warn(f"note: {GAP_NOTICES[gap]}")

@@ -11,6 +11,7 @@ from worklore.model.text import Part, shorten
 from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
 from worklore.recall.index.passage_rows import read_passages
+from worklore.recall.index.stored_history import warn_of_gap
 from worklore.recall.search.query import Query
 from worklore.recall.search.ranking import Ranked, rank
 from worklore.recall.search.scoring import Scorer
@@ -43,6 +44,8 @@ def search(
         raise WorkloreError(f"`{unknown[0]}` is not a kind. Use one of {', '.join(KINDS)}.")
 
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
+        # A workspace with no git at all is told so only when it asks for commits.
+        warn_of_gap(db, warn, even_without_git="commit" in kinds)
         condition, values = where(db, root, filters)
         if kinds:
             condition += f" AND +kind IN ({', '.join('?' * len(kinds))})"

@@ -26,11 +26,18 @@ class Cited:
         self._history, self._revision = history, revision
         self._root = history.root
         self._by_id: dict[str, Source | None] = {}
+        self._stamps: dict[str, tuple[int, int] | None] = {}
 
     @property
     def looked_for(self) -> list[str]:
         """The paths whose presence decided what some id means."""
         return sorted(filter(None, map(cited_path, self._by_id)))
+
+    def has_changed(self) -> bool:
+        """Whether git, or a file that was read, has moved on since."""
+        return graph.git_state(self._root.repository) != self._history.clone.state or any(
+            self._stamp(path) != stamp for path, stamp in self._stamps.copy().items()
+        )
 
     def source(self, source_id: str) -> Source | None:
         if source_id not in self._by_id:
@@ -89,11 +96,18 @@ class Cited:
         top = self._root.repository
         if self._revision:
             return graph.text_at(top, self._revision, path)
+        self._stamps[path] = self._stamp(path)
         # An export with no git holds only what was tracked. A link may lead to what is not.
         name = self._tracked.get(path) if (top / ".git").exists() else path
         with suppress(InvalidFileError, OSError):
             if name and not (top / name).is_symlink() and self._root.holds(top / name):
                 return read_text(top / name, path)
+        return None
+
+    def _stamp(self, path: str) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = (self._root.repository / path).stat()
+            return status.st_mtime_ns, status.st_size
         return None
 
     @cached_property
