@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -64,8 +65,11 @@ class Bench:
         for key, value in GIT_SETTINGS.items():
             run_untimed([git, "config", key, value], self.project)
         run_untimed([program("worklore"), "init", "--developer", "ada"], self.project)
-        run_untimed([git, "add", "--all"], self.project)
-        run_untimed([git, "commit", "--quiet", "--message", "Add the workspace"], self.project)
+        self.commit("Add the workspace")
+
+    def commit(self, message: str) -> None:
+        run_untimed([program("git"), "add", "--all"], self.project)
+        run_untimed([program("git"), "commit", "--quiet", "--message", message], self.project)
 
     def make_cold(self) -> None:
         delete(self.root / ".cache", self.site)
@@ -113,23 +117,39 @@ class Bench:
             for file in self.site.rglob("*.html")
         )
 
-    def build_twice(self) -> None:
+    def build_cold_and_after_a_record(self) -> None:
         self.make_cold()
         self.worklore("build", "build", "--site-dir", "site")
         self.count_pages("build", self.site, self.sessions)
-        cold = digests(self.site)
-        self.worklore("build again", "build", "--site-dir", "site")
-        self.results.rebuild_differences |= {path for path, _ in cold ^ digests(self.site)}
+        self.add_record()
+        self.worklore("build after a record", "build", "--site-dir", "site")
+        if not self.results.timing:
+            rebuilt = digests(self.site)
+            self.make_cold()
+            run_untimed([program("worklore"), "build", "--site-dir", "site"], self.project)
+            self.results.rebuild_differences |= {path for path, _ in rebuilt ^ digests(self.site)}
 
-    def serve(self) -> None:
-        self.make_cold()
+    def newest_record(self) -> Path:
         records = list(self.root.glob("workspace/*/sessions/*.md"))
         last_day = max(file.name for file in records)[: len("s-yyyymmdd")]
-        newest = max(
+        return max(
             (file for file in records if file.name.startswith(last_day)),
             key=lambda file: rivals.read_page(file)[0]["created_at"],
         )
-        time_serve(self.results, self.project, newest)
+
+    def add_record(self) -> None:
+        """Commits one more session, a minute after the last, on the same task and files."""
+        newest = self.newest_record()
+        record, notes = rivals.read_page(newest)
+        time = datetime.fromisoformat(record["created_at"]) + timedelta(minutes=1)
+        record |= {"id": f"s-{time:%Y%m%d-%H%M%S}", "created_at": time.isoformat(), "commits": []}
+        text = f"---\n{workspace.to_json(record)}\n---\n{notes}"
+        newest.with_stem(record["id"]).write_bytes(text.encode())
+        self.commit("Record a session")
+
+    def serve(self) -> None:
+        self.make_cold()
+        time_serve(self.results, self.project, self.newest_record())
 
     def check(self) -> None:
         self.make_cold()
@@ -152,7 +172,7 @@ Case = Callable[[Bench], object]
 SCALED_CASES: list[Case] = [Bench.build_without_search, Bench.check, Bench.first_search]
 GROUPS: dict[str, list[Case]] = {
     "build": [Bench.hugo, Bench.build_without_search],
-    "index": [Bench.hugo_and_pagefind, Bench.build_twice],
+    "index": [Bench.hugo_and_pagefind, Bench.build_cold_and_after_a_record],
     "serve": [Bench.hugo, Bench.serve],
     "check": [Bench.hugo, Bench.check],
     "recall": [Bench.warm_recall],
@@ -164,7 +184,7 @@ GROUPS: dict[str, list[Case]] = {
 
 # These run in a second repository, which has five commits for each session.
 HISTORY_GROUPS: dict[str, list[Case]] = {
-    "history": [Bench.build_without_search, Bench.build_twice],
+    "history": [Bench.build_without_search, Bench.build_cold_and_after_a_record],
 }
 
 

@@ -11,7 +11,12 @@ import psutil
 from benchmarks.measure import MEMORY_KIND, Results
 
 PACKAGES = ["worklore", "hugo", "pagefind-bin", "mkdocs", "mkdocs-material", "zensical"]
-BASELINES = {"hugo": "Hugo", "hugo + pagefind": "(Hugo + Pagefind)", "grep": "grep"}
+BASELINES = {
+    "hugo": "Hugo",
+    "hugo + pagefind": "(Hugo + Pagefind)",
+    "grep": "grep",
+    "build": "cold",
+}
 MAX_BUILD_MEMORY = 600_000_000
 MAX_PAGE_SIZE = 150_000
 MAX_TIME_GROWTH = 12
@@ -30,9 +35,9 @@ ROWS = {
     "mkdocs": Row("MkDocs + Material, no navigation or search", "hugo"),
     "zensical": Row("Zensical, no navigation or search", "hugo"),
     "build --no-search": Row("Cold `worklore build --no-search`", "hugo", 1.0),
-    "build": Row("Cold `worklore build`", "hugo + pagefind", 1.5),
-    "build again": Row("`worklore build` again", "hugo", 1.0),
-    "serve start": Row("`mkdocs serve`: start to first page", "hugo", 0.5),
+    "build": Row("Cold `worklore build`", "hugo + pagefind", 0.9),
+    "build after a record": Row("`worklore build` after one new record", "build", 0.2),
+    "serve start": Row("`mkdocs serve`: start to first page", "hugo", 0.4),
     "serve edit": Row("`mkdocs serve`: saved file to updated page", "hugo", 0.15),
     "check": Row("Cold `worklore check`", "hugo", 0.4),
     "first search": Row("First `worklore search`, which builds its cache"),
@@ -79,10 +84,16 @@ def limit_rows(results: Results) -> list[list[str]]:
         size, path = results.largest_page
         target = f"under {MAX_PAGE_SIZE // 1000} kB: {verdict(size < MAX_PAGE_SIZE)}"
         rows.append(["Largest page", f"{size / 1000:.0f} kB, `{path}`", target])
-    if results.median("build again"):
+    if results.median("build after a record"):
         changed = sorted(results.rebuild_differences)
         found = f"{len(changed)} files differ, first `{changed[0]}`" if changed else "identical"
-        rows.append(["Output of `build` again", found, f"identical: {verdict(not changed)}"])
+        rows.append(
+            [
+                "The site after a new record, against a cold build",
+                found,
+                f"identical: {verdict(not changed)}",
+            ]
+        )
     return rows
 
 

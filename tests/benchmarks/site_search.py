@@ -74,7 +74,7 @@ def report(trials: list[Trial], scan: PlainScan) -> bool:
     for query, (its_recall, its_precision) in scores.items():
         if its_recall < 1 or its_precision < PRECISION:
             print(f"- {query}: recall {its_recall:.2f}, precision {its_precision:.2f}")
-    is_light = max(trial.search_bytes for trial in trials) < MOST_BYTES
+    is_light = max(trial.all_bytes for trial in trials) < MOST_BYTES
     return recall >= RECALL and precision >= PRECISION and not invented and is_light
 
 

@@ -10,6 +10,7 @@ from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
+from worklore.mkdocs_plugin.shared_parts import SharedParts
 from worklore.site.build.frame import BODY, CONTENTS, DESCRIPTION, TITLE, URL
 from worklore.site.site import Host
 from worklore.site.templates import ROOT, templates_for
@@ -58,7 +59,12 @@ def make_links_movable(env: jinja2.Environment) -> None:
 
 
 class Frames:
-    def __init__(self, host: Host) -> None:
+    """The theme's page around a generated body: one with a table of contents, and one without."""
+
+    def __init__(self, host: Host, config: MkDocsConfig) -> None:
+        # Instant navigation rewrites every relative link, and fails on that of an icon.
+        is_plain = "navigation.instant" not in (config.theme.get("features") or ())
+        self._shared = SharedParts() if config.theme.name == "worklore" and is_plain else None
         self._host = host
         self._html: dict[bool, str] = {}
         self._written: list[Path] = []
@@ -81,10 +87,14 @@ class Frames:
             # The theme's search knows only hand-written pages.
             link = templates_for(self._host.language).render("search_link.html")
             html = html.replace(BODY, str(link) + BODY)
+        if self._shared:
+            html = self._shared.shrink(html, has_search=_THEMES_SEARCH in html)
         self._html[_NAMES[page.file.src_uri]] = self.decorate(html, ROOT)
 
-    def remove_placeholders(self) -> None:
-        """They are let through to disk, since MkDocs logs a page that is dropped."""
+    def finish(self, site_dir: Path) -> None:
+        if self._shared:
+            self._shared.write(site_dir)
+        # The placeholders were let through to disk, since MkDocs logs a page that is dropped.
         for file in self._written:
             file.unlink()
             if file.name == "index.html":

@@ -75,7 +75,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
                 links=self.config.links,
             )
             self.site = self._live.read(root, host_for)
-        self._frames = frames.Frames(self.site.host)
+        self._frames = frames.Frames(self.site.host, config)
         self._handwritten = Handwritten()
         setup.localise_theme(config, self.site.host.language)
         config.nav = navigation.hide_generated_links(config.nav)
@@ -139,7 +139,7 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         frame, folder = Frame(self._frames.html, self.site.templates), Path(config.site_dir)
-        self._frames.remove_placeholders()
+        self._frames.finish(folder)
         assert self._live
         if self._on_demand:
             self._live.show(frame, self._handwritten)

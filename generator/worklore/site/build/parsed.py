@@ -28,7 +28,7 @@ class RememberingReader(Reader):
 
     def __init__(self, root: Root) -> None:
         super().__init__(root)
-        self._file = root.cache / "builds" / "parsed"
+        self._file = root.cache / "parsed"
         with collector_paused():
             self._saved = self._load_saved()
         self._current: _Parsed = {}
