@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from worklore.diagnostics import Diagnostic, fails, problem
+from worklore.diagnostics import Diagnostic, problem
 from worklore.model.session import Session
 from worklore.model.text import Part, shorten
 from worklore.repo.git.graph import git_state
@@ -48,5 +48,5 @@ def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:
         what = f"This decision rests on `{shorten(listed.text, 120)}`, which is no longer here."
         remedy = "If the decision no longer holds, record one that supersedes it."
         yield problem("source-gone", path, listed.line, what, remedy)
-    elif found := source_id_problem(workspace, listed.text, path, listed.line, in_record=True):
-        yield found._replace(severity="warning") if is_committed and fails([found]) else found
+    elif found := source_id_problem(workspace, listed.text, path, listed.line):
+        yield found._replace(severity="warning") if is_committed else found

@@ -20,11 +20,11 @@ from worklore.workspace.workspace import Workspace
 
 
 def source_id_problem(
-    workspace: Workspace, source_id: str, path: str, line: int, *, in_record: bool = False
+    workspace: Workspace, source_id: str, path: str, line: int
 ) -> Diagnostic | None:
     """None if `source_id` is the id of a real source."""
     if source_id.startswith(("commit:", "file:")):
-        return _git_id_problem(workspace, source_id, path, line, in_record=in_record)
+        return _git_id_problem(workspace, source_id, path, line)
     if source := workspace.source(source_id):
         if normal(source_id) == source.id:
             return None
@@ -44,18 +44,16 @@ def source_id_problem(
 
 
 def _git_id_problem(
-    workspace: Workspace, source_id: str, path: str, line: int, *, in_record: bool
+    workspace: Workspace, source_id: str, path: str, line: int
 ) -> Diagnostic | None:
-    """A record cannot be corrected, so what git has lost since is no error in one."""
+    """Deleting code makes a claim stale, but must not stop the site from being built."""
     source = workspace.source(source_id)
     if source is None:
         once_there, what, remedy = workspace.cited.why_missing(source_id)
-        if in_record:
-            return problem("absent-source", path, line, what, remedy).as_note()
         return problem(
             "absent-source" if once_there else "unknown-source", path, line, what, remedy
         )
-    if in_record or cited_path(source_id) in (None, source.path):
+    if cited_path(source_id) in (None, source.path):
         return None
     what = f"`{source_id}` has been renamed."
     return problem("renamed-file", path, line, what, f"Cite it as `{source.id}`.")
