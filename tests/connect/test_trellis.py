@@ -39,7 +39,8 @@ CONFIGS = [
 
 
 @pytest.fixture
-def trellis(tmp_path):
+def trellis(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKLORE_BRIEFING_SECONDS", "600")
     project = Project(tmp_path / "project", ".trellis")
     project.write("scripts/add_session.py", "print('old writer')\r\n").chmod(0o755)
     project.write("scripts/get_context.py", GET_CONTEXT)

@@ -3,12 +3,16 @@
 import json
 import os
 import sys
+import time
 
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 from worklore.model.masking import mask
 from worklore.recall.briefing.context import DEFAULT_BUDGET, get_context
+
+# With an index that is up to date, a briefing takes less than this.
+_WARM_SECONDS = 0.15
 
 
 @click.command("context")
@@ -30,11 +34,33 @@ def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
     if hook:
         _run_as_hook(budget, task)
         return
+    if not as_json and (deadline := os.environ.get("WORKLORE_ANSWER_BY", "")).isdecimal():
+        _answer_by(int(deadline) / 1000, budget, task)
+        return
     briefing = get_context(current_root(), budget=budget, task=task, warn=warn)
     if as_json:
         print_json(briefing)
     else:
         click.echo(briefing["text"], nl=False)
+
+
+def _answer_by(deadline: float, budget: int, task: str | None) -> None:
+    """Prints a short briefing if the whole one is late, and goes on to index for the next time."""
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    root = current_root()
+    # Each read of a file would otherwise wait 5 ms for the other thread.
+    sys.setswitchinterval(0.0005)
+    with ThreadPoolExecutor() as pool:
+        whole, short = pool.submit(get_context, root, budget=budget, task=task), ""
+        if not wait([whole], min(_WARM_SECONDS, deadline - time.time())).done:
+            from worklore.recall.briefing.first_look import first_look
+
+            short = first_look(root)
+        is_done = wait([whole], deadline - time.time()).done
+        click.echo(whole.result()["text"] if is_done else short, nl=False)
+        # The caller reads until the output is closed.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run_as_hook(budget: int, task: str | None) -> None:

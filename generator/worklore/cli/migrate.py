@@ -10,6 +10,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import plural
 
 if TYPE_CHECKING:
+    from worklore.recording.merging import Merge
     from worklore.recording.migration import Migration
 
 
@@ -18,26 +19,42 @@ if TYPE_CHECKING:
 @json_option
 @root_option
 def command(dry_run: bool, as_json: bool) -> None:
-    """Turn the blocks of Trellis journals into records. Journals are never changed."""
+    """Turn the blocks of Trellis journals into records. Journals are never changed.
+
+    If a .worklore folder stands beside .trellis, first move its files into .trellis.
+    """
+    from worklore.recording.merging import merge_workspaces
     from worklore.recording.migration import migrate
 
     root = current_root()
+    merge = merge_workspaces(root, dry_run=dry_run)
     report = migrate(root, dry_run=dry_run)
+    report.failures.extend(merge.clashes if merge else ())
     if as_json:
         print_json(
             {
                 "dry_run": dry_run,
                 "records": [record._asdict() for record in report.records],
+                "moved": merge.moved if merge else [],
                 "already_migrated": report.already_migrated,
                 "failures": [each._asdict() for each in report.failures],
                 "notes": [each._asdict() for each in report.notes],
             }
         )
     else:
+        if merge:
+            _print_merge(merge, root.prefix, dry_run)
         _print(report, dry_run)
         if report.records and not dry_run:
             click.echo(f"Journals are unchanged. Commit the new files in {root.prefix}workspace.")
     sys.exit(bool(report.failures))
+
+
+def _print_merge(merge: "Merge", prefix: str, dry_run: bool) -> None:
+    moved = f"{plural(len(merge.moved), 'file')} from {merge.folder}/ into {prefix}"
+    click.echo(f"Would move {moved}." if dry_run else f"Moved {moved}. Commit both folders.")
+    if merge.mentions:
+        click.echo(f"These still name {merge.folder}: {', '.join(merge.mentions)}")
 
 
 def _print(report: "Migration", dry_run: bool) -> None:

@@ -180,8 +180,9 @@ def _decisions(texts: tuple[str, ...], sources: tuple[str, ...]) -> list[dict[st
 
 
 def _commits(lists: tuple[str, ...], subjects: tuple[str, ...]) -> list[dict[str, str]]:
-    names = " ".join(lists).replace(",", " ").replace("，", " ").split()
-    commits = [{"hash": name} for name in names if name != "-"]
+    from worklore.recording.commits import commit_names
+
+    commits = [{"hash": name} for name in commit_names(lists)]
     for pair in subjects:
         name, _, subject = (part.strip() for part in pair.partition("="))
         meant = [each for each in commits if _is_same_commit(each["hash"], name)]

@@ -6,8 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from worklore.model.settings import MaintainerSettings
 
-# What a failure came from: `outside` would fail any batch, and `spent` is the cap on cost or time.
-Cause = Literal["outside", "spent", "batch"]
+# What a failure came from: `outside` would fail any batch, `account` means that the API will not
+# be paid for one, and `spent` is the cap on cost or time.
+Cause = Literal["outside", "account", "spent", "batch"]
 
 
 class Tool(NamedTuple):

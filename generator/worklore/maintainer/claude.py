@@ -1,6 +1,7 @@
 """Runs Claude in one folder. The only module that imports the SDK: import it only when needed."""
 
 import asyncio
+import re
 from collections import deque
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,12 @@ from worklore.model.text import shorten
 _SERVER = "worklore"
 _FILE_TOOLS = ["Read", "Edit", "Write", "Glob"]
 _SILENCE_SECONDS = 300
+# These arrive as HTTP 400, like a request that is too large. Only the words tell them apart.
+_UNPAID = re.compile(
+    r"credit balance|(?:out of|no|insufficient|purchase) credit|billing"
+    r"|(?:usage|spend\w*) (?:limit|cap)",
+    re.IGNORECASE,
+)
 
 
 def ask_claude(folder: WatchedFolder, assignment: Assignment) -> Report:
@@ -74,6 +81,12 @@ class _Conversation:
             report.fail(f"The run reached its cost cap (max_cost_usd = {limit:g}).", "spent")
         elif result.stop_reason == "refusal":
             report.fail(f"Claude declined: {said}", "batch")
+        elif result.is_error and (result.api_error_status == 402 or _UNPAID.search(said)):
+            remedy = "Add credit or raise the limit, then run again. The sources stay pending."
+            report.fail(
+                f"The account is out of credit or over its limit: {said.rstrip('.')}. {remedy}",
+                "account",
+            )
         elif result.is_error:
             status = result.api_error_status
             http = f" with HTTP {status}" if status else ""

@@ -159,6 +159,10 @@ class _BatchLoop:
     def _failed(self, workspace: Workspace, batch: list[Source], attempt: Attempt) -> None:
         outcome, error, cause = self._outcome, attempt.report.error or "", attempt.report.cause
         self._failures_in_a_row += 1
+        if cause == "account":
+            outcome.stopped_by = "failure"
+            outcome.error = f"{outcome.error}\n{error}" if outcome.error else error
+            return
         if cause == "spent":
             outcome.stopped_by = "timeout_seconds" if self._left().seconds <= 0 else "max_cost_usd"
             # It had only what earlier batches left over, so it has not had a fair try.

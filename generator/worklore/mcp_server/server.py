@@ -9,8 +9,10 @@ from typing import Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
+from pydantic import ValidationError
 
 from worklore.diagnostics import WorkloreError
+from worklore.mcp_server.arguments import as_meant, in_plain_words
 from worklore.mcp_server.reading import ReadingTools
 from worklore.mcp_server.wiki_tools import WikiTools
 from worklore.mcp_server.writing import WritingTools
@@ -37,7 +39,16 @@ class _StrictServer(MCPServer):
             known = tool.input_schema["properties"]
             if tool.name == name and (unknown := sorted(arguments.keys() - known)):
                 raise ToolError(f"{name} has no `{unknown[0]}`. It takes {', '.join(known)}.")
-        result = await super().call_tool(name, arguments, context)
+            if tool.name == name:
+                arguments = as_meant(arguments, known)
+        try:
+            result = await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            raise ToolError(
+                mask(f"{name} did nothing. {in_plain_words(error.__cause__)}")
+            ) from None
         client = context and context.session.client_params
         if client and client.client_info.name in _TEXT_ONLY and isinstance(result, CallToolResult):
             result.structured_content = None

@@ -3,11 +3,13 @@
 from typing import Annotated, Any
 
 from mcp.types import CallToolResult
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from worklore.maintainer.trigger import start_run
+from worklore.mcp_server.arguments import as_list
 from worklore.mcp_server.shared import Worktree, result, root_in
 from worklore.model.text import shorten
+from worklore.recording.commits import commit_names
 from worklore.recording.session import describe, record_session
 from worklore.repo.root import Root
 
@@ -20,8 +22,17 @@ RetryKey = Annotated[str | None, Field(description="A retry with this key record
 
 
 class ConfirmedItem(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     text: str = Field(description="What was decided, in one sentence.")
-    source_ids: list[str] = Field(min_length=1, description="Its sources. Never wiki slugs.")
+    source_ids: Annotated[Texts, BeforeValidator(as_list)] = Field(
+        default=None, description="Its sources, if any. Never wiki slugs."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        return {"text": value} if isinstance(value, str) else value
 
 
 class WritingTools:
@@ -55,11 +66,12 @@ class WritingTools:
         found, why this way, what failed. To correct a record, write a new one that supersedes it.
         """
         fields: dict[str, Any] = {"title": title, "summary": summary, "body": body}
-        fields |= {"changes": changes, "tests": tests, "next_steps": next_steps, "commits": commits}
+        fields |= {"changes": changes, "tests": tests, "next_steps": next_steps}
+        fields["commits"] = commit_names(commits or ())
         fields |= {"task": task, "issues": issues, "keywords": keywords, "status": status}
         fields |= {"paths": paths, "branch": branch, "package": package}
         fields |= {"supersedes": supersedes, "checkpoint": checkpoint, "developer": developer}
-        return _record(root_in(self._root, worktree), fields, idempotency_key)
+        return _record(self._root, worktree, fields, idempotency_key)
 
     def update_project_state(
         self,
@@ -74,18 +86,24 @@ class WritingTools:
         worktree: Worktree = None,
     ) -> CallToolResult:
         """Record decisions that the user has confirmed, as one new record. This is the only way
-        to decide something or settle a conflict; never use it for your own guess. Each item needs
-        real source ids, from query_project_evidence. Unknown ids and wiki slugs are refused.
+        to decide something or settle a conflict; never use it for your own guess. Take source ids
+        from query_project_evidence. A decision with none rests on this record.
         """
         fields: dict[str, Any] = {"title": title or shorten(confirmed_items[0].text, 100)}
         fields |= {"confirmed_items": [item.model_dump() for item in confirmed_items]}
         fields |= {"summary": summary, "task": task, "supersedes": supersedes}
         fields |= {"checkpoint": checkpoint, "developer": developer}
-        return _record(root_in(self._root, worktree), fields, idempotency_key)
+        return _record(self._root, worktree, fields, idempotency_key)
 
 
-def _record(root: Root, fields: dict[str, Any], idempotency_key: str | None) -> CallToolResult:
-    recorded = record_session(root, fields, idempotency_key=idempotency_key)
+def _record(
+    started_in: Root, worktree: str | None, fields: dict[str, Any], idempotency_key: str | None
+) -> CallToolResult:
+    root = root_in(started_in, worktree)
+    folder = started_in.repository / worktree if worktree else None
+    # Some models fill every argument, and mean nothing by an empty one.
+    said = {key: value for key, value in fields.items() if value or key == "title"}
+    recorded = record_session(root, said, idempotency_key=idempotency_key, folder=folder)
     data = recorded._asdict()
     notices = list(data.pop("warnings"))
     if fields["checkpoint"] and (sentence := start_run(root, "checkpoint")):

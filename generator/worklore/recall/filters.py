@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal, same_commit
 from worklore.recall.index.stored_history import clues_below
+from worklore.repo.checkouts import checkout_at
 from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
 from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
@@ -119,7 +120,7 @@ def path_spellings(root: Root, typed: str) -> set[str]:
 
 
 def _hash_of(root: Root, typed: str) -> str:
-    return as_hash(root.repository, typed.strip().removeprefix("commit:"))
+    return as_hash(checkout_at(Path.cwd(), root.repository), typed.strip().removeprefix("commit:"))
 
 
 def _touching(db: sqlite3.Connection, wanted: set[str]) -> list[int]:

@@ -91,7 +91,7 @@ def _present_id(root: Root, source_id: str) -> str:
     from worklore.workspace.source_ids import similar_id
 
     workspace = read_workspace(root)
-    if source := workspace.source(source_id):
+    if source := workspace.follow(source_id):
         return source.id
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore search`."

@@ -1,6 +1,7 @@
 """Completes the commits that a new record lists, from whichever repository has them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,11 @@ class Resolved(NamedTuple):
     commits: list[Commit]
     paths: list[str]
     unknown: list[str]
+
+
+def commit_names(lists: Iterable[str]) -> list[str]:
+    """The hashes or names in texts such as `a1b2c3d, HEAD`. Trellis writes `-` for none."""
+    return [name for name in re.findall(r"[^\s,，]+", " ".join(lists)) if name != "-"]
 
 
 def resolve_commits(root: Root, checkout: Path, listed: list[Commit]) -> Resolved:

@@ -12,10 +12,9 @@ from worklore.diagnostics import WorkloreError
 from worklore.repo.files import read_text, write_file
 from worklore.repo.root import Root
 from worklore.workspace.trellis.config import CONFIG_NAME
+from worklore.workspace.trellis.connection import SCRIPTS, is_forwarder, original_of
 
-_WRITER = "add_session.py"
-_SCRIPTS = (_WRITER, "get_context.py")
-_MARK = b"# Written by `worklore connect trellis`"
+_WRITER = SCRIPTS[0]
 _INSTALL_FROM = re.compile(r'^INSTALL_FROM = "(.*)"', re.MULTILINE)
 
 
@@ -31,7 +30,9 @@ def choose_git_url(root: Root, given: str | None) -> str | None:
     if given is not None:
         return checked_git_url(given)
     writer = root.path / "scripts" / _WRITER
-    earlier = _is_ours(writer) and _INSTALL_FROM.search(read_text(writer, root.relative(writer)))
+    earlier = is_forwarder(writer) and _INSTALL_FROM.search(
+        read_text(writer, root.relative(writer))
+    )
     return (earlier and earlier[1]) or installed_git_url()
 
 
@@ -52,10 +53,10 @@ def connect(root: Root, git_url: str | None) -> list[Change]:
         write_file(config, after)
         changes.append(Change("wrote", root.relative(config)))
     for script in scripts:
-        if not _is_ours(script):
-            write_file(_original(script), script.read_bytes())
-            shutil.copymode(script, _original(script))
-            changes.append(Change("saved", root.relative(_original(script))))
+        if not is_forwarder(script):
+            write_file(original_of(script), script.read_bytes())
+            shutil.copymode(script, original_of(script))
+            changes.append(Change("saved", root.relative(original_of(script))))
         text = _forwarder(script.name, git_url)
         if script.read_bytes().replace(b"\r\n", b"\n") != text.encode():
             write_file(script, text)
@@ -68,12 +69,12 @@ def disconnect(root: Root) -> list[Change]:
     config = _own_file(root, root.path / CONFIG_NAME)
     before = _config_text(root, config)
     for script in scripts:
-        if _is_ours(script) and not _original(script).is_file():
+        if is_forwarder(script) and not original_of(script).is_file():
             raise WorkloreError(
-                f"{root.relative(_original(script))} is missing, so Trellis's script cannot be "
+                f"{root.relative(original_of(script))} is missing, so Trellis's script cannot be "
                 "put back. Restore that file from git, and run this again."
             )
-    changes = [_restore(root, script) for script in scripts if _original(script).is_file()]
+    changes = [_restore(root, script) for script in scripts if original_of(script).is_file()]
     if before is not None and (after := without_skips(before)) != before:
         if after is None:
             config.unlink()
@@ -84,15 +85,19 @@ def disconnect(root: Root) -> list[Change]:
 
 
 def _restore(root: Root, script: Path) -> Change:
-    original = _original(script)
-    if script.exists() and not _is_ours(script) and script.read_bytes() != original.read_bytes():
+    original = original_of(script)
+    if (
+        script.exists()
+        and not is_forwarder(script)
+        and script.read_bytes() != original.read_bytes()
+    ):
         return Change("kept", root.relative(original))
     original.replace(script)
     return Change("restored", root.relative(script))
 
 
 def _scripts(root: Root) -> list[Path]:
-    return [_own_file(root, root.path / "scripts" / name) for name in _SCRIPTS]
+    return [_own_file(root, root.path / "scripts" / name) for name in SCRIPTS]
 
 
 def _own_file(root: Root, file: Path) -> Path:
@@ -102,14 +107,6 @@ def _own_file(root: Root, file: Path) -> Path:
             "Replace the link with a copy, and run this again."
         )
     return file
-
-
-def _original(script: Path) -> Path:
-    return script.with_stem(f"{script.stem}_trellis")
-
-
-def _is_ours(script: Path) -> bool:
-    return script.is_file() and _MARK in script.read_bytes()
 
 
 def _forwarder(name: str, git_url: str | None) -> str:

@@ -1,19 +1,19 @@
 """The briefing that an agent starts from."""
 
 import sqlite3
-from contextlib import suppress
 from typing import Any
 
-from worklore.diagnostics import InvalidFileError, WorkloreError
+from worklore.diagnostics import WorkloreError
 from worklore.model.masking import mask
 from worklore.model.text import shorten
 from worklore.recall.briefing.budget import fit, render
 from worklore.recall.briefing.sections import sections, task_line
 from worklore.recall.filters import task_id
 from worklore.recall.index.cache import Later, Warn, ask, error_notice, read_state
-from worklore.repo.files import read_text
 from worklore.repo.git.questions import current_branch
 from worklore.repo.root import Root
+from worklore.repo.unseen import unseen_files
+from worklore.workspace.trellis.active_task import active_task
 
 DEFAULT_BUDGET = 6_000
 
@@ -61,6 +61,7 @@ def get_context(
             f"Branch: {shorten(branch, 200)}\n" if branch else "",
             f"Task: {task_line(current)}\n" if current else "",
             f"{error_notice(errors)}\n" if errors else "",
+            *(f"{unseen.message}\n" for unseen in unseen_files(root)),
             "" if current or any(section.entries for section in found) else _NOTHING,
         ]
         head = ""
@@ -86,18 +87,10 @@ def _current_task(
         raise WorkloreError(
             f"No single task is called `{shorten(named, 120)}`. Give its folder name or id."
         )
-    name = named or _trellis_task(root)
+    name = named or active_task(root)
     found = (name and task_id(db, name)) or _task_of_branch(db, branch)
     row: sqlite3.Row | None = db.execute("SELECT * FROM items WHERE id = ?", (found,)).fetchone()
     return row
-
-
-def _trellis_task(root: Root) -> str | None:
-    file = root.path / ".current-task"
-    if file.is_file() and root.holds(file):
-        with suppress(InvalidFileError):
-            return read_text(file, file.name).strip()
-    return None
 
 
 def _task_of_branch(db: sqlite3.Connection, branch: str | None) -> str | None:

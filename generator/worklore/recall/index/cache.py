@@ -18,6 +18,7 @@ from worklore.fingerprint import code_stamp
 from worklore.repo.git.graph import git_state
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan
+from worklore.repo.unseen import unseen_files
 
 T = TypeVar("T")
 Warn = Callable[[str], None] | None
@@ -115,6 +116,9 @@ def _answer(
     answer = question(db)
     if warn and state["errors"]:
         warn(f"warning: {error_notice(state['errors'])}")
+    if warn:
+        for unseen in unseen_files(root):
+            warn(f"warning: {unseen.message}")
     return answer
 
 

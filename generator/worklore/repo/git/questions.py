@@ -81,10 +81,9 @@ def sparse_paths(folder: Path, under: Collection[str]) -> list[str]:
     return [each[2:] for each in entries if each[:1] == "S" and not (folder / each[2:]).exists()]
 
 
-def files_mentioning(folder: Path, text: str, outside: str) -> list[str]:
-    """The tracked files that hold `text`, apart from those whose path starts with `outside`."""
+def files_mentioning(folder: Path, text: str) -> list[str]:
     found = ask_git(folder, "grep", "-I", "-l", "-z", "--fixed-strings", "-e", text) or ""
-    return [path for path in found.split("\0") if path and not path.startswith(outside)]
+    return found.split("\0")[:-1]
 
 
 def own_name(folder: Path) -> str:

@@ -63,6 +63,13 @@ def read_trellis_config(root: Root) -> TrellisConfig:
     )
 
 
+def with_settings_from(source: str, text: str) -> str:
+    """`text`, with each top-level setting that has a value in `source` as it is there."""
+    lines = {match[1]: match[0] for match in _SETTING.finditer(source) if _scalar(match[2])}
+    replaced = _SETTING.sub(lambda match: lines.pop(match[1], match[0]), text)
+    return "\n".join([replaced.rstrip("\n"), *lines.values(), ""])
+
+
 def _scalar(text: str) -> str:
     quoted = _QUOTED.fullmatch(text.strip())
     return (quoted[2] if quoted else _COMMENT.sub("", text)).strip()
