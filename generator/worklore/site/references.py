@@ -53,9 +53,9 @@ class References:
             for item in session.record.confirmed_items
         ]
         for decision in self.all_decisions:
-            for source in filter(None, map(workspace.follow, decision.item.source_ids)):
-                if source is not decision.session:
-                    self.decisions[source.id].append(decision)
+            others = (each for each in decision.item.source_ids if each != decision.session.id)
+            for source in filter(None, map(workspace.follow, others)):
+                self.decisions[source.id].append(decision)
 
     def _add_passage(self, source: Source, quote: str) -> None:
         if passage := find_quote(source, quote):
