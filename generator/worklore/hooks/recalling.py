@@ -1,9 +1,14 @@
 """What a hook tells the model: the briefing, and what is related to a prompt or a file."""
 
+import os
 from functools import partial
+from pathlib import Path
 
 from worklore.hooks.background import start_job
 from worklore.hooks.events import Event
+from worklore.hooks.memory import Memory
+from worklore.recording.capture.log import SessionLog
+from worklore.recording.capture.notes import Note
 from worklore.repo.root import Root
 
 # Codex moves a longer context to a file, and so does Claude Code one of 10,000 characters.
@@ -28,3 +33,50 @@ def briefing(root: Root, event: Event, budget: int | None, task: str | None) -> 
     except ColdCacheError:
         return _NOT_READY
     return text
+
+
+def related(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
+    if event.moment == "prompt":
+        from worklore.recall.search.small_talk import is_small_talk
+
+        text = (
+            ""
+            if is_small_talk(event.prompt)
+            else _new_to_agent(root, event, memory, event.prompt, [])
+        )
+        if event.agent.name != "cursor":
+            return text
+        # Cursor takes no context with a prompt, so it comes with the first tool's result.
+        memory.hold("related", text)
+        return ""
+    if event.moment != "tool" or event.name == "afterFileEdit":
+        return ""
+    touched = (_own_file(root, note.text) for note in notes if note.kind in ("read", "edited"))
+    paths = sorted({*filter(None, touched)} - memory.known("path").keys())
+    return memory.take("related") or (
+        _new_to_agent(root, event, memory, "", paths) if paths else ""
+    )
+
+
+def _new_to_agent(root: Root, event: Event, memory: Memory, text: str, paths: list[str]) -> str:
+    from worklore.recall.index.cache import ColdCacheError
+    from worklore.recall.search.related import find_related, related_text
+
+    own = SessionLog(root, event.agent.name, event.session).record_ids()
+    skipped = [*memory.known("id"), *own]
+    try:
+        later = partial(start_job, root, "index")
+        hits = find_related(root, text, paths, skip=skipped, refresh_later=later)
+    except ColdCacheError:
+        return ""
+    memory.add("path", paths)
+    new = memory.add("id", (hit["id"] for hit in hits))
+    return related_text([hit for hit in hits if hit["id"] in new])
+
+
+def _own_file(root: Root, path: str) -> str | None:
+    file = Path(os.path.realpath(path))
+    is_code = file.is_relative_to(root.repository) and not file.is_relative_to(
+        root.path / "workspace"
+    )
+    return root.relative(file) if is_code and os.path.isfile(file) else None  # noqa: PTH113

@@ -84,7 +84,7 @@ class _Run:
         if event.moment in ("start", "sub-agent"):
             budget, task = self._options.get("--budget"), self._options.get("--task")
             return recalling.briefing(root, event, int(budget) if budget else None, task)
-        return ""
+        return recalling.related(root, event, notes, memory)
 
     def _root(self, folder: str, agent: Agent) -> Root | None:
         """The event's folder follows the agent into a worktree, where the hook's own may not."""

@@ -26,9 +26,10 @@ from worklore.repo.root import Root
 from worklore.workspace.reader import read_workspace
 
 _FILE_KINDS = ("edited", "removed")
-# Where Claude Code keeps its worktrees, which are most often gone by now.
-_AGENT_WORKTREE = re.compile(r"^\.claude/worktrees/[^/]+/")
+# Where agents and their tools keep worktrees, in or beside a checkout. Most are gone by now.
+_WORKTREE = r"(?:/\.claude/|/\.|[._-]+)worktrees/[^/]+"
 _COMMIT_SECONDS = 600
+_INTENT_CHARS = 500
 
 
 @dataclass
@@ -135,7 +136,7 @@ class _Import:
         if session.id in self._recorded or (has_written and not work):
             return "already has a record"
         if not work:
-            return "changed nothing"
+            return "changed nothing of its own here"
         if any(commit.hash[:7] in self._commits for commit in work.commits):
             return "already has a record"
         was_captured = any(note.kind in (*WORK, "imported") for note in self._log(session).read())
@@ -170,17 +171,21 @@ class _Import:
         paths = [note.text for note in notes if note.kind in _FILE_KINDS]
         own = self._own_top(session.folder)
         tops = self.tops if own else [self._foreign_top(session, paths)]
+        worktrees_named = (
+            re.match(re.escape(top) + _WORKTREE, path) for top in tops for path in paths
+        )
+        in_words = {*tops, *(found[0] for found in worktrees_named if found)}
         placed = []
         for note in notes:
             if note.kind in _FILE_KINDS:
                 if path := _relative(note.text, tops):
-                    placed.append(note._replace(text=_AGENT_WORKTREE.sub("", path)))
+                    placed.append(note._replace(text=path))
             elif not note.folder or _relative(f"{note.folder}/-", tops):
                 if note.kind in ("commit", "amend") and note.detail and not note.text:
                     top = self._root.repository
                     hash_ = commit_with_subject(top, note.detail, note.time, _COMMIT_SECONDS)
                     note = note._replace(text=hash_)
-                placed.append(made_private(note._replace(folder=""), tops))
+                placed.append(made_private(note._replace(folder=""), in_words))
         return placed
 
     def _own_top(self, folder: str) -> str | None:
@@ -201,7 +206,7 @@ class _Import:
             here = sum(os.path.isfile(self._root.repository / each) for each in inside)  # noqa: PTH113
             return folder in self.tops, here, not session.folder and folder_slug(folder) in projects
 
-        return max(folders[:-1] or folders, key=evidence)
+        return re.sub(f"{_WORKTREE}$", "", max(folders[:-1] or folders, key=evidence))
 
     def _log(self, session: _PastSession) -> SessionLog:
         return SessionLog(self._root, session.agent, session.id)
@@ -213,24 +218,22 @@ class _Import:
 
 def _add(steps: list[Step], step: Step) -> None:
     """Keeps memory small: words that a tool call follows were not closing words."""
-    notes = tuple(note for note in step.notes if note.kind not in ("read", "named"))
-    if (
-        step.kind != "prompt"
-        and steps
-        and steps[-1].kind == "answer"
-        and steps[-1].time <= step.time
-    ):
-        steps.pop()
+    notes = [note for note in step.notes if note.kind not in ("read", "named")]
+    last = steps[-1] if steps else step._replace(kind="")
+    if step.kind != "prompt" and last.kind == "answer" and last.time <= step.time:
+        words = steps.pop().notes[0].text
+        if any(note.kind == "edited" for note in notes):
+            notes.append(Note("intent", words[-_INTENT_CHARS:]))
     if notes or step.kind == "prompt":
-        steps.append(step._replace(notes=notes))
+        steps.append(step._replace(notes=(*notes,)))
 
 
 def _relative(path: str, tops: Iterable[str]) -> str | None:
     if not _is_absolute(path):
         return None if path.startswith(("..", "~")) or not path.isprintable() else path
     for top in sorted(tops, key=len, reverse=True):
-        if path.startswith(f"{top}/") and path.isprintable():
-            return path[len(top) + 1 :]
+        if inside := re.fullmatch(f"{re.escape(top)}(?:{_WORKTREE})?/(.+)", path):
+            return inside[1] if path.isprintable() else None
     return None
 
 

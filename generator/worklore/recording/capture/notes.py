@@ -31,6 +31,7 @@ class Note(NamedTuple):
     test: the command, and its result.
     plan: a plan's heading.
     task: the name of the task that the agent is on.
+    intent: what the agent said just before an edit. Only transcripts have it.
     said: the agent's closing words for a turn.
     recorded: nothing. The agent wrote a record itself.
     imported: nothing. `import` made the session's record.

@@ -28,7 +28,7 @@ _SYSTEM_FOLDERS = {
 
 def made_private(note: Note, tops: Iterable[str]) -> Note:
     """Masked, with paths in a checkout at `tops` made relative, and other paths left out."""
-    if note.kind in ("said", "plan", "test"):
+    if note.kind in ("said", "intent", "plan", "test"):
         return note._replace(text=_private(note.text, tops))
     return note._replace(detail=_private(note.detail, tops)) if note.detail else note
 

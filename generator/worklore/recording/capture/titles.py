@@ -3,13 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from worklore.model.text import shorten
 
 _TITLE_CHARS = 100
 _GIST_CHARS = 400
 _SUMMARY_CHARS = 900
-_SENTENCES_TRIED = 40
+_SENTENCES_TRIED = 60
 
 _DID = (
     "added|created|fixed|updated|removed|deleted|implemented|replaced|refactored|renamed|moved"
@@ -18,25 +20,46 @@ _DID = (
     "|split|bumped|upgraded|wired|dropped|restored|corrected|cleaned|built|raised|lowered|set"
     "|increased|reduced|extended|integrated|unified|configured|restructured|eliminated|modified"
     "|addressed|applied|stopped|capped|optimized|inlined|ported|reordered|wrapped|adjusted"
+    "|logged|inserted|drafted|hardened|tightened|guarded|prevented|exposed|pinned"
 )
-_CHANGE = re.compile(
-    rf"(?i)(?:{_DID})\b|(?:已经?)?(?:为|在|将|把|给)?.{{0,24}}?"
-    "(?:修复|添加|新增|实现|删除|移除|更新|重构|修改|调整|优化|改为|改成|创建|增加|替换|迁移)"
+_DO = (
+    "add|create|fix|update|remove|delete|implement|replace|refactor|rename|move|change|extract"
+    "|rewrite|write|simplify|switch|convert|migrate|revert|document|make|bump|wire|restore|use"
 )
-_OUTCOME = re.compile(rf"(?i)\b(?:now|no longer|(?:been|was|were|is|are) (?:{_DID}))\b|现在|不再")
+_CHINESE_VERBS = (
+    "修复|添加|新增|实现|删除|移除|更新|重构|修改|调整|优化|改为|改成|创建|增加|替换|迁移"
+)
+# How well each form of sentence does as a title. No other form will do.
+_FORMS = (
+    (re.compile(rf"(?i)(?:{_DID}) |.{{0,24}}?(?:{_CHINESE_VERBS})"), 4.0),
+    (
+        re.compile(rf"(?i).*\b(?:now \w+|no longer|(?:been|is|are) (?:{_DID}))\b|.*(?:现在|不再)"),
+        2.5,
+    ),
+)
 _OPENER = re.compile(
-    r"(?i)^(?:(?:all )?(?:done|set|good|fixed)|perfect|great|excellent|ok(?:ay)?|got it|sure"
+    r"(?i)^(?:(?:all )?(?:done|set|good|fixed)|perfect|great|excellent|ok(?:ay)?|got it|sure|yes"
     r"|good (?:catch|point|call)|you(?:'re| are| were)(?: absolutely)? right"
-    "|好的?|已?完成了?|搞定了?)"
-    r"(?:\s*[-—–,:.!，。！：]+\s*|$)"
+    r"|好的?|已?完成了?|搞定了?)(?:\s*[-—–,:.!，。！：]+\s*|$)"
 )
-_SUBJECT = re.compile(
-    r"(?i)^(?:(?:I|we)(?:['’]ve| have)? |我)?(?:(?:also|successfully|now|just) )*"
+_SPEAKER = re.compile(
+    rf"(?i)^(?:.*?\b(?:I|we)(?:['’]ve| have)? (?=(?:\w+ )?(?:{_DID})\b)|我)?"
+    "(?:(?:also|successfully|now|just) )*"
+)
+_INTENT = re.compile(
+    rf"(?i)\b(?:let me|let's|I['’]ll|I will|I need to|^now)(?: \w+)?? ((?:{_DO}) .*)"
+    f"|(?:我来|让我|现在)(.{{0,12}}(?:{_CHINESE_VERBS}).*)"
 )
 _LABEL = re.compile(
     r"(?i)^(?:(?:implementation |fix )?(?:summary|plan)|(?:the )?(?:fix|solution|change|feature)"
-    r"|(?:step|task|phase|fix|part) \d+|总结|计划|方案)\s*[:：—–-]+\s*"
+    r"|root cause|problem|bug|after|(?:step|task|phase|fix|part) \d+|总结|计划|方案)"
+    r"\s*(?:[:：—–]|- )\s*"
 )
+_CHORE = re.compile(r"(?i)\b(?:review|feedback|lint\w*|\w*fmt|format\w*|typo|nolint|wip)\b")
+_LOOSE_ENDS = {
+    *("with", "including", "that", "which", "to", "and", "or", "along", "as", "follows", "like"),
+    *("for", "in", "so", "by", "now", "also", "the", "a", "following", "-", "—"),
+}
 # Words that any piece of work could be told in. A title needs others.
 _EMPTY = frozenset(
     re.split(
@@ -50,6 +73,8 @@ _EMPTY = frozenset(
         " code item items comment comments review feedback pr requested everything ready update"
         " updates format formatting unit integration including ci suite comprehensive feature"
         " task tasks step steps commit committed pushed wip address typo minor more details"
+        " but so just yet them they there then instead again up out by from at into findings"
+        " next branch merge both functions function output section first need needs"
         " documentation docs overview context things thing key main results verification",
     )
 )
@@ -58,24 +83,35 @@ _EMPTY_CHINESE = re.compile(
 )
 _ASIDE = re.compile(
     r"(?i)^(?:let me|let's|here(?:['’]s| is| are)|would you|want me|should i|shall i|do you|if you"
-    r"|you can|to summarize|ready|now (?:let|i)|(?:all|both)\b.{0,60}\b(?:pass|green|clean)"
+    r"|you can|to summarize|ready|try |now (?:let|i)|(?:all|both)\b.{0,60}\b(?:pass|green|clean)"
     r"|(?:tests?|lint|build)\b.{0,30}\b(?:pass|clean))|[?？]$"
 )
 
 
-def title_of(
-    subjects: Sequence[str], plans: Sequence[str], closings: Sequence[str], paths: Sequence[str]
-) -> str:
-    """The first that says something: a commit's subject, a plan's heading, or closing words."""
-    headings = [_LABEL.sub("", _plain(plan)) for plan in plans]
-    named = [each for each in subjects if not re.match(r"Merge |(fixup|squash)!", each)]
-    for title in (*named, *headings):
+class Told(NamedTuple):
+    """What an agent said of a piece of work, oldest first. `intents` came just before edits."""
+
+    subjects: Sequence[str] = ()
+    plans: Sequence[str] = ()
+    closings: Sequence[str] = ()
+    intents: Sequence[str] = ()
+
+
+def title_of(told: Told, paths: Sequence[str]) -> str:
+    """The first that says something: a commit's subject, a plan's heading, or the agent's words."""
+    subjects = [each for each in told.subjects if not re.match(r"Merge |(fixup|squash)!", each)]
+    headings = [_LABEL.sub("", _plain(plan)).replace("`", "") for plan in told.plans]
+    main = [subject for subject in subjects if not _CHORE.search(subject)]
+    for title in (*main, *headings, *subjects):
         if _substance(title):
             return shorten(title, 2 * _TITLE_CHARS)
-    ranked = [each for closing in closings for each in _candidates(closing)]
-    if ranked:
-        return min(ranked, key=lambda each: each[0])[1]
-    return shorten(subjects[0], _TITLE_CHARS) if subjects else _naming(paths)
+    if candidates := [*_from_closings(told.closings), *_from_intents(told.intents)]:
+        return _completed(max(candidates, key=lambda each: each[0])[1], paths)
+    # A few closing words are about the work, whatever their form.
+    brief = (_cut(each) for words in told.closings[:1] for each in _sentences(words)[:1])
+    if title := next((each for each in brief if _is_brief_account(each, told.closings[0])), None):
+        return title
+    return shorten(told.subjects[0], _TITLE_CHARS) if told.subjects else _naming(paths)
 
 
 def summary_of(closings: Sequence[str]) -> str:
@@ -94,68 +130,110 @@ def _gist(closing: str) -> str:
     if len(closing) <= _GIST_CHARS and "\n" not in closing:
         return closing
     gist = ""
-    for sentence in _sentences(closing):
+    for sentence in _sentences(re.sub(r"(?m)^ *(?:#+ [^:：\n]*|\|.*)$", "", closing)):
         if _substance(sentence) < 2 or _ASIDE.search(sentence):
             continue
         if gist and len(gist + sentence) > _GIST_CHARS:
             break
-        sentence = sentence.rstrip(":：")
-        gist += sentence + ("" if sentence[-1] in "。！" else " " if sentence[-1] in ".!" else ". ")
+        gist += sentence + (
+            "" if sentence[-1] in "。！：" else " " if sentence[-1] in ".!:" else ". "
+        )
     return shorten(gist, _GIST_CHARS)
 
 
-def _candidates(closing: str) -> Iterator[tuple[int, str]]:
-    """Each sentence that could be a title, with its rank: the lowest is best."""
-    for position, sentence in enumerate(_sentences(closing)):
-        if _ASIDE.search(sentence):
-            continue
-        is_labelled = re.match(r"(?i)summary:|总结：", sentence)
-        # As in "`export.py`: added paging".
-        place, _, deed = re.sub(r" [—–-] ", ": ", sentence).partition(": ")
-        if len(place.split()) <= 2 and _CHANGE.match(deed) and not _CHANGE.match(place):
-            sentence = deed
-        title = _cut(_SUBJECT.sub("", _LABEL.sub("", sentence)).replace("`", ""))
-        substance = _substance(title)
-        if is_labelled or _CHANGE.match(title):
-            rank = 0 if substance > 1 else 2
-        else:
-            rank = 1 if _OUTCOME.search(title) and substance > 1 else 3 if substance > 2 else 4
-        if substance and len(title.split()) + (not title.isascii()) > 1:
-            # Far into a long answer, the sentences are about details.
-            is_word = title.partition(" ")[0].isalpha() and title.partition(" ")[0].islower()
-            yield (
-                rank + (position > 2 and rank == 0),
-                title[0].upper() + title[1:] if is_word else title,
-            )
+def _from_closings(closings: Sequence[str]) -> Iterator[tuple[float, str]]:
+    """Each sentence that could be a title, with its worth. Later ones are about details."""
+    for turn, closing in enumerate(closings):
+        lateness = 0.4 * min(turn, 3)
+        for sentence in _sentences(closing):
+            # As in "`export.py`: added paging".
+            place, _, deed = re.sub(r" [—–-] ", ": ", sentence).partition(": ")
+            is_label = len(place.split()) <= 3 or place.startswith("The fix")
+            is_placed = is_label and re.match(rf"(?i)(?:{_DID}|now) ", deed)
+            words = deed if is_placed and not re.match(rf"(?i)(?:{_DID}) ", place) else sentence
+            words = _SPEAKER.sub("", _LABEL.sub("", words))
+            form = next((worth for pattern, worth in _FORMS if pattern.match(words)), 0)
+            if re.match(r"(?i)summary: (?!the )|总结：", sentence):
+                form = 4.5
+            elif re.match(r"(?i)(?:root cause|problem|bug):", sentence):
+                form = max(form, 3.5)
+            # What followed the colon has been taken out, or is a list.
+            is_unfinished = form < 4 and words.endswith(":")
+            title = _cut(words)
+            if form and _substance(title) and not (is_unfinished or _ASIDE.search(sentence)):
+                yield form + _merit(title) - lateness, title
+                lateness += 0.4 * (lateness < 2)
+
+
+def _from_intents(intents: Sequence[str]) -> Iterator[tuple[float, str]]:
+    found = (_INTENT.search(each) for words in intents[:10] for each in _sentences(words))
+    titles = (_cut(intent[1] or intent[2]) for intent in found if intent)
+    for position, title in enumerate(filter(_substance, titles)):
+        yield 3 + _merit(title) - 0.4 * position, title
+
+
+def _merit(title: str) -> float:
+    leans_on_context = re.search(
+        r"(?i)^\w+ (?:\(|(?:to|by|in|for) )|\b(?:you|your|it|them|this|these|same|both|all \d+)\b",
+        title,
+    )
+    return 0.6 * min(_substance(title), 3) - bool(leans_on_context) - bool(_CHORE.search(title))
+
+
+def _is_brief_account(title: str, closing: str) -> bool:
+    is_brief = len(closing) < _GIST_CHARS and "\n" not in closing
+    return is_brief and _substance(title) > 1 and not _ASIDE.search(title)
+
+
+def _completed(title: str, paths: Sequence[str]) -> str:
+    """Says where, if the words alone leave that open."""
+    if title.partition(" ")[0].isalpha() and title.partition(" ")[0].islower():
+        title = title[0].upper() + title[1:]
+    names_code = re.search(r"\w[./_]\w|[a-z][A-Z]", title)
+    if paths and title.isascii() and _substance(title) < 3 and not names_code:
+        return f"{title} in {posixpath.basename(paths[0])}"
+    return title
 
 
 def _sentences(text: str) -> list[str]:
-    lines = (_plain(line) for line in text.split("\n") if not line.lstrip().startswith("|"))
-    ends = r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])"
-    found = (_OPENER.sub("", each.strip()) for line in lines for each in re.split(ends, line))
-    return [sentence for sentence in found if sentence][:_SENTENCES_TRIED]
+    lines = (cell for line in text.split("\n") for cell in _cells(line))
+    ends = r"(?<!e\.g\.)(?<!i\.e\.)(?<=\w[.!?]|[`)\"][.!?])\s+|(?<=[。！？])"
+    found = (each.strip() for line in lines for each in re.split(ends, _plain(line)))
+    return [*islice(filter(None, (_OPENER.sub("", each) for each in found)), _SENTENCES_TRIED)]
+
+
+def _cells(line: str) -> list[str]:
+    return line.split("|") if line.lstrip().startswith("|") else [line]
 
 
 def _plain(line: str) -> str:
-    line = re.sub(r"\[([^][]*+)\]\([^()]*+\)", r"\1", line[:2_000]).replace("**", "")
+    line = re.sub(r"\[([^][]*+)\]\([^()]*+\)", r"\1", line[:1_000]).replace("**", "")
     line = re.sub("[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]", "", line)
-    return re.sub(r"^(?:[\s#*+-]|\d+[.)] )*", "", line).strip()
+    return re.sub(r"^(?:[\s#*+]|-++(?!\w)|\d+[.)] )*", "", line).strip()
 
 
 def _cut(sentence: str) -> str:
     """Ends at a clause where it can, and without places such as `(line 12)`."""
-    sentence = re.sub(r" \((?:[^()]*:|lines? )\d[^()]*\)|(?<=\w):\d+(?:-\d+)?\b", "", sentence)
-    for mark in (
-        r" [—–-] |[:;] |[：；]",
-        r" \(|, (?:which|so|but|and)\b|，",
-        r", | (?:and|so|with|that|by|because|when|instead|to) ",
-    ):
-        cuts = [found.start() for found in re.finditer(mark, sentence[:_TITLE_CHARS])]
-        cuts = [cut for cut in cuts if _substance(sentence[:cut]) > 1]
-        if len(sentence) > _TITLE_CHARS and cuts:
-            sentence = sentence[: cuts[-1]]
-    sentence = re.sub(r"(?: with| including| that| as follows)?[\s.:,!。：，！]*$", "", sentence)
-    return shorten(sentence, _TITLE_CHARS)
+    places = r" \((?:[^()]*:|lines? ~?)\d[^()]*\)|(?<=\w):\d+(?:-\d+)?\b"
+    # As in "that explains:", where a list goes on.
+    lead_in = r" (?:(?:that|which) \w+|\w+ing):$"
+    sentence = re.sub(f"{places}|{lead_in}", "", sentence.replace("`", ""))
+    if len(sentence) > _TITLE_CHARS:
+        sentence = re.sub(r"(?<![\w./-])(?:[\w.-]++/){2,}+(?=\w+\.\w)", "", sentence)
+    clauses = (
+        r", (?:which|so|but|and)\b| \(|，",
+        r", | (?:and|so|with|that|by|because|when|to|for) ",
+    )
+    for mark in (r" [—–-] |[:;] |[：；]", *clauses):
+        cuts = (found.start() for found in re.finditer(mark, sentence[:_TITLE_CHARS]))
+        openings = [sentence[:cut] for cut in cuts if _substance(sentence[:cut]) > 1]
+        whole = [each for each in openings if each.count("(") == each.count(")")]
+        if len(sentence) > _TITLE_CHARS and whole:
+            sentence = whole[-1]
+    words = sentence.rstrip(" .:,!。：，！").split(" ")
+    while words[1:] and words[-1] in _LOOSE_ENDS:
+        words.pop()
+    return shorten(" ".join(words).rstrip(","), _TITLE_CHARS)
 
 
 def _substance(text: str) -> int:

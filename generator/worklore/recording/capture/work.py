@@ -10,7 +10,7 @@ from worklore.model.ids import digest, same_commit, session_id
 from worklore.model.session import Session
 from worklore.model.text import shorten
 from worklore.recording.capture.notes import WORK, Note, platform_of
-from worklore.recording.capture.titles import summary_of, title_of
+from worklore.recording.capture.titles import Told, summary_of, title_of
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft
 from worklore.recording.references import References
@@ -97,7 +97,9 @@ class Work:
         commits = [{"hash": c.hash, "subject": c.subject or None} for c in self.commits if c.hash]
         return {
             "id": session_id(_local(self.started)[:10], suffix),
-            "title": title_of(subjects, self._texts("plan"), closings, self.paths),
+            "title": title_of(
+                Told(subjects, self._texts("plan"), closings, self._texts("intent")), self.paths
+            ),
             "created_at": _local(self.started),
             "completed_at": _local(max(note.time for note in self._notes)),
             "summary": summary or None,
