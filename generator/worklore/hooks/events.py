@@ -5,7 +5,13 @@ import re
 from typing import Any, NamedTuple
 
 from worklore.connect.agents import AGENTS, Agent
-from worklore.recording.capture.notes import ToolCall, first_text, stated_success, text_in
+from worklore.recording.capture.notes import (
+    ToolCall,
+    first_text,
+    stated_success,
+    text_in,
+    unwrapped,
+)
 
 # Whichever agent's name an event has: some agents also run Claude Code's hooks.
 _MOMENTS = {hook.event.lower(): hook.moment for agent in AGENTS.values() for hook in agent.hooks}
@@ -46,11 +52,16 @@ class Event(NamedTuple):
         payload = self.payload
         if self.name == "afterFileEdit":
             return ToolCall("edit", payload, "", True, self.folder)
-        keys = ("tool_response", "toolResult", "tool_result", "tool_output", "error")
+        keys = (
+            "tool_response",
+            "toolResult",
+            "tool_result",
+            "tool_output",
+            "error",
+            "error_message",
+        )
         result = next((payload[key] for key in keys if payload.get(key)), "")
-        if self.agent.name == "cursor":  # Its output is JSON inside a string.
-            result = re.sub(r"\\n", "\n", text_in(result)).removesuffix('"}')
-        output = text_in(result)
+        output = unwrapped(text_in(result))
         outcome = first_text(result, "resultType", "result_type")
         has_failed = isinstance(result, dict) and (result.get("error") or result.get("interrupted"))
         succeeded: bool | None = True

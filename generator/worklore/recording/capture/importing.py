@@ -55,17 +55,22 @@ def import_sessions(
 
     `since` is YYYY-MM-DD. `again` also imports sessions whose record was deleted.
     """
-    run = _Import(root, since, dry_run, again)
+    run = _Import(root, since, anywhere=bool(sources), dry_run=dry_run, again=again)
     files = [*_files_in(sources)] if sources else find_transcripts([*map(Path, run.tops)])
     for file in progress(files, "Reading transcripts"):
-        run.read(file, anywhere=bool(sources), is_named=file in sources)
+        run.read(file, is_named=file in sources)
     for session in progress(run.in_order(), "Making records"):
         run.take(session)
     return {"records": run.records, "skipped": run.skipped, "failures": run.failures}
 
 
 class _Import:
-    def __init__(self, root: Root, since: str | None, dry_run: bool, again: bool) -> None:
+    """One run of the command. With `anywhere`, sessions of other checkouts count too."""
+
+    def __init__(
+        self, root: Root, since: str | None, *, anywhere: bool, dry_run: bool, again: bool
+    ) -> None:
+        self._anywhere = anywhere
         self._root, self._since, self._dry_run, self._again = root, since, dry_run, again
         self._developer = current_developer(root)
         tops = (root.repository, *worktrees(root.repository))
@@ -79,7 +84,7 @@ class _Import:
         self._recorded = {session.record.platform_session for session in recorded}
         self._commits = {hash_[:7].lower() for session in recorded for hash_ in session.commits}
 
-    def read(self, file: Path, *, anywhere: bool, is_named: bool) -> None:
+    def read(self, file: Path, *, is_named: bool) -> None:
         try:
             agent, steps = read_transcript(file)
             if not agent and is_named:
@@ -87,7 +92,7 @@ class _Import:
             folder = ""
             for step in steps:
                 folder = folder or step.folder
-                if not anywhere and folder and not self._own_top(folder):
+                if not self._anywhere and folder and not self._own_top(folder):
                     return
                 session = _PastSession(agent, step.session, file)
                 session = self._sessions.setdefault((agent, step.session), session)
@@ -169,8 +174,10 @@ class _Import:
     def _placed(self, session: _PastSession, notes: list[Note]) -> list[Note]:
         """With paths relative to the session's checkout, and without what happened outside it."""
         paths = [note.text for note in notes if note.kind in _FILE_KINDS]
-        own = self._own_top(session.folder)
-        tops = self.tops if own else [self._foreign_top(session, paths)]
+        top = self._own_top(session.folder) or self._likely_top(session, paths)
+        if not (self._own_top(top) or self._anywhere):
+            return []
+        tops = self.tops if self._own_top(top) else [top]
         worktrees_named = (
             re.match(re.escape(top) + _WORKTREE, path) for top in tops for path in paths
         )
@@ -182,31 +189,35 @@ class _Import:
                     placed.append(note._replace(text=path))
             elif not note.folder or _relative(f"{note.folder}/-", tops):
                 if note.kind in ("commit", "amend") and note.detail and not note.text:
-                    top = self._root.repository
-                    hash_ = commit_with_subject(top, note.detail, note.time, _COMMIT_SECONDS)
+                    here = self._root.repository
+                    hash_ = commit_with_subject(here, note.detail, note.time, _COMMIT_SECONDS)
                     note = note._replace(text=hash_)
                 placed.append(made_private(note._replace(folder=""), in_words))
         return placed
 
     def _own_top(self, folder: str) -> str | None:
-        if not folder or "\0" in folder:
+        if not (_is_absolute(join("", folder)) and folder.isprintable()):
             return None
         forms = (join("", folder), join("", os.path.realpath(folder)))
         return next((top for top in self.tops for f in forms if _relative(f"{f}/-", [top])), None)
 
-    def _foreign_top(self, session: _PastSession, paths: list[str]) -> str:
+    def _likely_top(self, session: _PastSession, paths: list[str]) -> str:
         """A session may have started in a subfolder, or not say where. Files here show the top."""
-        whole = [path for path in paths if _is_absolute(path)][:50]
-        start = join("", session.folder or posixpath.dirname(whole[0] if whole else ""))
-        folders = [str(each) for each in (PurePosixPath(start), *PurePosixPath(start).parents)]
-        projects = {folder_slug(part) for part in session.file.parts}
+        whole, here = [path for path in paths if _is_absolute(path)][:50], self._root.repository
+        start = PurePosixPath(join("", session.folder or posixpath.dirname("".join(whole[:1]))))
+        above = start.parents[:-1]
+        if session.folder:
+            above = tuple(each for each in above if os.path.isdir(here / start.relative_to(each)))  # noqa: PTH112
+        folders = [*map(str, (start, *above))]
+        # Cursor says where only in the name of its project's folder.
+        projects = set() if session.folder else {*map(folder_slug, session.file.parts[1:])}
+        folders += (top for top in self.tops if folder_slug(top) in projects)
 
-        def evidence(folder: str) -> tuple[bool, int, bool]:
+        def evidence(folder: str) -> tuple[bool, int]:
             inside = filter(None, (_relative(path, [folder]) for path in whole))
-            here = sum(os.path.isfile(self._root.repository / each) for each in inside)  # noqa: PTH113
-            return folder in self.tops, here, not session.folder and folder_slug(folder) in projects
+            return folder_slug(folder) in projects, sum(os.path.isfile(here / p) for p in inside)  # noqa: PTH113
 
-        return re.sub(f"{_WORKTREE}$", "", max(folders[:-1] or folders, key=evidence))
+        return re.sub(f"{_WORKTREE}$", "", max(folders, key=evidence))
 
     def _log(self, session: _PastSession) -> SessionLog:
         return SessionLog(self._root, session.agent, session.id)

@@ -93,7 +93,9 @@ def plan_notes(plan: str) -> list[Note]:
 def first_text(fields: Any, *keys: str) -> str:
     """The first of these keys that holds a text, in something that may not be an object at all."""
     values = (fields.get(key) for key in keys) if isinstance(fields, dict) else ()
-    return next((value for value in values if value and isinstance(value, str)), "")
+    text = next((value for value in values if value and isinstance(value, str)), "")
+    # JSON can hold half of a surrogate pair, which no file or path can.
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def text_in(value: Any, depth: int = 6) -> str:
@@ -107,9 +109,17 @@ def text_in(value: Any, depth: int = 6) -> str:
     return value if isinstance(value, str) else ""
 
 
+def unwrapped(output: str) -> str:
+    """Cursor, and Codex once, give a command's output and exit code as JSON inside a string."""
+    fields = _as_mapping(output) if output.startswith("{") else {}
+    facts = fields["metadata"] if isinstance(fields.get("metadata"), dict) else fields
+    code = facts.get("exit_code", facts.get("exitCode"))
+    return output if code is None else f"{text_in(fields)}\nExit code: {code}"
+
+
 def stated_success(output: str) -> bool | None:
     """Several agents give the exit code only as a line of the output."""
-    pattern = r'(?im)(?:^exit code:?|exited with code|with exit code|"exit_?code":) ?(-?\d+)'
+    pattern = r"(?im)(?:^exit code:?|exited with code|with exit code) ?(-?\d+)"
     codes = re.findall(pattern, f"{output[:200]}\n{output[-200:]}")
     return codes[-1] == "0" if codes else None
 

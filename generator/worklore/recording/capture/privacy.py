@@ -38,7 +38,7 @@ def _private(text: str, tops: Iterable[str]) -> str:
     text = text[:_MAX_CHARS].encode(errors="replace").decode().replace("\r\n", "\n")
     text = _QUOTED.sub("", _INJECTED.sub("", text))
     system = set(_SYSTEM_FOLDERS)
-    for top in sorted(filter(lambda each: each.strip("/"), tops), key=len, reverse=True):
+    for top in sorted(filter(lambda each: each.strip("/."), tops), key=len, reverse=True):
         either_slash = r"[\\/]".join(map(re.escape, top.split("/")))
         pattern = rf"(?i)(?<![\w.-])(?:file://)?{either_slash}(?:([\\/])(?!\.\.)|(?![\w\\/-]|\.\w))"
         text = re.sub(pattern, lambda found: "" if found[1] else ".", text)

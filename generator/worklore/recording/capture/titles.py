@@ -109,8 +109,9 @@ def title_of(told: Told, paths: Sequence[str]) -> str:
         return _completed(max(candidates, key=lambda each: each[0])[1], paths)
     # A few closing words are about the work, whatever their form.
     brief = (_cut(each) for words in told.closings[:1] for each in _sentences(words)[:1])
-    if title := next((each for each in brief if _is_brief_account(each, told.closings[0])), None):
-        return title
+    for title in brief:
+        if _is_brief_account(title, told.closings[0]):
+            return title
     return shorten(told.subjects[0], _TITLE_CHARS) if told.subjects else _naming(paths)
 
 

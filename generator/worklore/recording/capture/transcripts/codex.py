@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import Note, first_text, stated_success, text_in
+from worklore.recording.capture.notes import Note, first_text, stated_success, text_in, unwrapped
 from worklore.recording.capture.shell import join
 from worklore.recording.capture.transcripts.rows import Row, Step, agent_home, child, time_of
 
@@ -78,8 +78,7 @@ def _model_call(step: Step, item: Row, calls: dict[str, Row]) -> Iterator[Step]:
     if kind in ("function_call", "custom_tool_call"):
         calls[step.key] = item
     elif kind.endswith("_call_output") and (call := calls.pop(step.key, None)):
-        # The oldest wrap the output in JSON.
-        output = text_in(item.get("output")).replace("\\n", "\n")
+        output = unwrapped(text_in(item.get("output")))
         name, succeeded = first_text(call, "name"), stated_success(output)
         if name == "apply_patch":
             succeeded = "Success" in output

@@ -1,0 +1,205 @@
+import json
+import shutil
+
+import pytest
+
+from support.hook_events import ClaudeSession, captured, send
+from support.project import Project
+
+pytestmark = pytest.mark.skipif(not shutil.which("sh"), reason="the commands are a POSIX shell's")
+
+KEY = "ghp_" + "a1B2" * 9
+
+
+@pytest.fixture
+def agent(repo):
+    repo.write("worklore.toml", "")
+    repo.commit()
+    return ClaudeSession(repo)
+
+
+def untracked(repo):
+    return repo.git("ls-files", "--others", "--exclude-standard").split()
+
+
+def test_one_record_lies_beside_the_work_and_is_rewritten_each_turn(repo, agent, tmp_path):
+    repo.task("03-01-retry")
+    repo.write(".runtime/sessions/claude_one.json", '{"current_task": "tasks/03-01-retry"}')
+    repo.write("../.gitignore", ".env\n")
+    repo.commit()
+    agent.prompt("PRIVATE-PROMPT fix the retries")
+    agent.stop("Nothing is changed yet.")
+    assert captured(repo) == []
+    for path in ("net/retry.py", ".env", "../outside.py"):
+        agent.edit(path)
+    failure = {"tool_input": {"command": "TOKEN=x pytest -q net"}, "error": "PRIVATE-OUT\n1 failed"}
+    agent.event("PostToolUseFailure", tool_name="Bash", **failure)
+    words = (
+        f"I capped the delay in {repo.path}/net/retry.py, with {KEY} from {tmp_path}/outside.py."
+    )
+    agent.stop(f"Done. {words}\n\n```\nPRIVATE-OUT\n```")
+    [first] = captured(repo)
+    assert first.title.startswith("Capped the delay in net/retry.py")
+    assert (first.paths, first.tests) == (["net/retry.py"], ["pytest -q net: 1 failed"])
+    assert (first.branch, first.task, first.captured) == ("main", "03-01-retry", {"from": "hook"})
+
+    agent.shell("echo x > net/jitter.py")
+    agent.tool("Bash", {"stdout": "== 3 passed in 0.1s =="}, command="pytest -q net")
+    agent.stop("Added jitter too.")
+    [second] = captured(repo)
+    assert (second.id, second.paths) == (first.id, ["net/retry.py", "net/jitter.py"])
+    assert second.summary.endswith("Added jitter too.")
+    assert second.tests == ["pytest -q net: 3 passed"]
+    [path] = [path for path in untracked(repo) if first.id in path]
+    text = (repo.path / path).read_text("utf-8")
+    kept = text + "".join(f.read_text("utf-8") for f in repo.path.glob(".git/worklore/*/*"))
+    assert not [secret for secret in ("PRIVATE", KEY, "outside.py", "TOKEN") if secret in kept]
+    assert str(tmp_path) not in text
+
+
+def test_it_is_committed_alone_once_the_work_is_and_further_work_makes_another(repo, agent):
+    agent.edit("a.py")
+    agent.shell("git add a.py && git commit -qm 'Cap the retry delay'")
+    repo.write("../staged.txt", "The user's.")
+    repo.git("add", "staged.txt")
+    agent.stop()
+    [first] = captured(repo)
+    assert first.title == "Cap the retry delay"
+    assert [commit.hash for commit in first.commits] == [repo.git("rev-parse", "HEAD~")]
+    assert repo.git("show", "--name-only", "--format=").endswith(f"{first.id}.md")
+    agent.edit("b.py")
+    agent.stop("Added the jitter.")
+    assert [(each.paths, each.summary) for each in captured(repo)] == [
+        (["a.py"], "Capped the retry delay."),
+        (["b.py"], "Added the jitter."),
+    ]
+
+
+def test_work_that_a_person_commits_is_followed_by_its_record_but_stashed_work_is_not(repo, agent):
+    repo.write("../a.py", "")
+    repo.commit()
+    agent.edit("a.py")
+    agent.stop()
+    repo.git("stash")
+    ClaudeSession(repo, "two").event("SessionStart")
+    assert len(untracked(repo)) == 1
+    repo.git("stash", "pop")
+    repo.git("commit", "-am", "By hand")
+    ClaudeSession(repo, "three").event("SessionStart")
+    assert (untracked(repo), len(captured(repo))) == ([], 1)
+
+
+def test_session_auto_commit_can_forbid_the_commit(repo, agent):
+    repo.write("config.yaml", "session_auto_commit: false\n")
+    agent.edit("a.py")
+    agent.shell("git add -A && git commit -m 'Cap the retry delay'")
+    agent.stop()
+    assert [path.rpartition("/")[2] for path in untracked(repo)] == [f"{captured(repo)[0].id}.md"]
+
+
+def test_a_commit_that_takes_the_record_along_is_no_further_work(repo, agent):
+    agent.edit("a.py")
+    agent.stop()
+    before = captured(repo)
+    agent.shell("git add -A && git commit -m 'Cap the retry delay'")
+    agent.stop("Committed.")
+    assert (captured(repo), repo.git("status", "--porcelain")) == (before, "")
+
+
+def test_a_deleted_record_stays_deleted_and_an_edited_one_is_left_alone(repo, agent):
+    other = ClaudeSession(repo, "two")
+    for each, path in ((agent, "a.py"), (other, "b.py")):
+        each.edit(path)
+        each.stop()
+    deleted, edited = (repo.path / session.path for session in repo.read().sessions)
+    deleted.unlink()
+    edited.write_text(text := edited.read_text() + "\nA person's note.\n")
+    for each, path in ((agent, "c.py"), (other, "d.py")):
+        each.edit(path)
+        each.stop()
+    assert [record.paths for record in captured(repo)] == [["b.py"], ["d.py"]]
+    assert edited.read_text() == text
+
+
+@pytest.mark.parametrize("how", ["variable", "command", "tool"])
+def test_a_written_record_takes_its_place(repo, agent, how):
+    agent.edit("a.py")
+    agent.stop()
+    env = {"CLAUDE_CODE_SESSION_ID": "one"} if how == "variable" else {}
+    repo.run("record", "--title", "Written", env=env)
+    if how == "command":
+        agent.tool("Bash", command="python3 ./.trellis/scripts/add_session.py --title Written")
+    elif how == "tool":
+        agent.tool("mcp__worklore__record_session", title="Written")
+    assert captured(repo) == []
+    agent.shell("git add a.py && git commit -m 'Cap the retry delay'")
+    agent.stop()
+    assert [session.title for session in repo.read().sessions] == ["Written"]
+
+
+def test_parallel_sessions_and_a_killed_one_each_get_their_own_work(repo, agent):
+    killed = ClaudeSession(repo, "killed")
+    agent.edit("a.py")
+    killed.edit("b.py")
+    repo.write("../by_hand.py", "")
+    agent.tool("Bash", command="python b.py")
+    ClaudeSession(repo, agent_id="sub").edit("c.py")
+    agent.stop()
+    assert "Change b.py" in ClaudeSession(repo, "next").event("SessionStart")
+    found = {record.platform_session: record.paths for record in captured(repo)}
+    assert found == {"one": ["a.py", "c.py"], "killed": ["b.py"]}
+
+
+def test_a_file_that_a_script_names_and_changes_is_work(repo, agent):
+    repo.write("../input.txt", "")
+    agent.prompt("Go on")
+    agent.shell("cat input.txt; dd if=input.txt of=made.txt; echo x > tmp.txt; rm tmp.txt")
+    agent.stop()
+    assert [record.paths for record in captured(repo)] == [["made.txt"]]
+
+
+def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, agent):
+    for name in ("kept", "merged"):
+        repo.git("worktree", "add", "-q", "-b", name, f".claude/worktrees/{name}")
+        agent.edit(f".claude/worktrees/{name}/{name}.py")
+    agent.shell("cd .claude/worktrees/merged && git add -A && git commit -m 'Add the merged part'")
+    agent.shell("git merge -q merged && git worktree remove .claude/worktrees/merged")
+    agent.stop()
+    kept = Project(repo.path / ".claude/worktrees/kept")
+    assert [(each.branch, each.paths) for each in captured(kept)] == [("kept", ["kept.py"])]
+    assert [(each.branch, each.paths) for each in captured(repo)] == [("main", ["merged.py"])]
+
+
+def test_without_git_the_record_is_still_written(project):
+    agent = ClaudeSession(project)
+    agent.prompt("Implement the following plan:\n\n# Plan: Cap webhook retries\n\nPRIVATE")
+    agent.edit("a.py")
+    agent.stop()
+    assert [record.title for record in captured(project)] == ["Cap webhook retries"]
+
+
+def test_cursor_is_captured_once_though_it_also_runs_claudes_hooks(repo):
+    for name in ("cursor", "claude"):
+        repo.run("connect", name)
+    common = {"conversation_id": "c", "cursor_version": "2", "workspace_roots": [str(repo.path)]}
+    output = json.dumps({"exitCode": 0, "stdout": "Tests:\n4 passed, 4 total"})
+    events = [
+        ("afterFileEdit", {"file_path": str(repo.write("../a.py", ""))}),
+        (
+            "postToolUse",
+            {"tool_name": "Shell", "tool_input": {"command": "npm test"}, "tool_output": output},
+        ),
+        (
+            "afterAgentResponse",
+            {"text": "Capped the retry delay.", "user_email": "a@example.invalid"},
+        ),
+        ("stop", {}),
+    ]
+    for name, fields in events:
+        send(repo.path, {**common, "hook_event_name": name, **fields}, "cursor")
+    [record] = captured(repo)
+    assert (record.platform, record.summary) == ("cursor", "Capped the retry delay.")
+    assert (record.paths, record.tests) == (["a.py"], ["npm test: 4 passed"])
+    start = {**common, "hook_event_name": "sessionStart"}
+    assert record.id in send(repo.path, start, "cursor")["additional_context"]
+    assert send(repo.path, start, "claude") == {}
