@@ -19,7 +19,7 @@ from worklore.site.site import Site
 
 # An import or a vendored library would give thousands of pages with one row each.
 _LARGEST_PAGE_MAKING_COMMIT = 300
-_MOST_EXPLANATIONS = 12
+_MOST_EXPLANATIONS = 24
 _LATEST_IN_FOLDER = 15
 _MAX_DEPTH = 30
 _WORK = ("changed", "touched", "touched-as")

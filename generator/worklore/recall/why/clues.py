@@ -1,7 +1,7 @@
 """Finds every clue in a workspace: what touches, names, cites or decides what."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
@@ -94,10 +94,15 @@ class _Finder:
             yield Clue(commit_id(hash_), task.id, "task", 0.8)
 
     def of_text(self, item: Source, text: str) -> Iterator[Clue]:
-        paths = self._named_in(text) - {item.path}
+        named = self._named_in(text)
         kind = "decision" if item.path in self._records else item.kind
-        weight = round(_NAMING_WEIGHTS[kind] * self._standing(item) / (1 + len(paths) / 30), 3)
-        return (Clue(f"file:{path}", item.id, "names", weight) for path in sorted(paths))
+        weight = _NAMING_WEIGHTS[kind] * self._standing(item) / (1 + len(named) / 30)
+        for path, times in named.items():
+            if path != item.path:
+                # A text that keeps naming a file is about it.
+                yield Clue(
+                    f"file:{path}", item.id, "names", round(weight * min(times, 16) ** 0.2, 3)
+                )
 
     def of_claim(self, claim: ReviewedClaim) -> Iterator[Clue]:
         if claim.claim.earlier:
@@ -116,9 +121,14 @@ class _Finder:
         is_retired = source.id in self._workspace.superseded_by or source.retired_as
         return _RETIRED if is_retired else 1
 
-    def _named_in(self, text: str) -> set[str]:
-        names = {*_NAME.findall(text), *_CODE_SPAN.findall(text)}
-        return set(filter(None, map(self._meant_by, names)))
+    def _named_in(self, text: str) -> Counter[str]:
+        """How often `text` names each file or folder."""
+        names = Counter(_NAME.findall(text)) | Counter(_CODE_SPAN.findall(text))
+        paths: Counter[str] = Counter()
+        for name, times in names.items():
+            if path := self._meant_by(name):
+                paths[path] += times
+        return paths
 
     def _meant_by(self, name: str) -> str | None:
         """A whole path, now or before a rename, or the end of only one file's path."""

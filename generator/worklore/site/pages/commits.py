@@ -35,12 +35,14 @@ def _commit_page(site: Site, source: CommitSource, row: CommitRow) -> Page:
     shows_history = site.shared(PublishedCommits).shows_history
     changes = commit.changes if shows_history else ()
     pages = site.shared(FileStories).urls_of_changes(commit.hash) if changes else []
+    # Files with a page first: the rest are gone, or are the workspace's own.
+    files = sorted(zip(changes, pages, strict=True), key=lambda file: file[1] is None)
     html = site.render(
         "commit.html",
         source=source,
         row=row,
         quoted=[] if commit.body else site.shared(cited_lines).get(source.id, []),
-        changes=list(zip(changes[:_MAX_CHANGES], pages, strict=False)),
+        changes=files[:_MAX_CHANGES],
         more_changes=len(changes) - _MAX_CHANGES,
         backlinks=backlinks(site, source, prose),
     )
