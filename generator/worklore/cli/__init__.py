@@ -25,6 +25,7 @@ COMMANDS = {
     "check": "check",
     "connect": "connect",
     "import": "import_sessions",
+    "doctor": "doctor",
     "hook": "hook",
     "mcp": "mcp",
 }
