@@ -13,7 +13,7 @@ from support.project import Project
 
 READERS = {
     *("get_context", "search_memory", "explain_code", "read_source"),
-    "query_project_evidence",
+    *("query_project_evidence", "find_related"),
     *("wiki_list_pages", "wiki_read_page", "wiki_backlog"),
 }
 

@@ -1,8 +1,8 @@
 """A check's results as text, as GitHub's workflow commands, and as a job summary."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from worklore.checks.review import ReviewedClaim
 from worklore.checks.since.changes import Changes
@@ -100,11 +100,18 @@ def _sections(changes: Changes) -> Iterator[_Section]:
     if diff.unverified:
         title = "Claims with no quote whose source changed"
         yield _Section(title, "?", list(map(_claim, diff.unverified)))
+    if changes.related:
+        yield _Section("Worth knowing about the changed files", "*", [*map(_hit, changes.related)])
     if changes.withdrawn:
         yield _Section("Records withdrawn by a revert", "-", [e.path for e in changes.withdrawn])
     if changes.allowed:
         edits = [f"{edit.path} ({edit.how})" for edit in changes.allowed]
         yield _Section("Records changed with permission", "!", edits)
+
+
+def _hit(hit: Mapping[str, Any]) -> str:
+    said = " — ".join(dict.fromkeys(filter(None, (_brief(hit["title"]), hit["snippet"]))))
+    return f"{hit['id']} ({hit['reason']}): {said}"
 
 
 def _claim(claim: ReviewedClaim) -> str:

@@ -16,9 +16,12 @@ from worklore.cli.shell import (
     skip_cleanup_at_exit,
 )
 from worklore.diagnostics import Diagnostic, fails
+from worklore.repo.root import Root
 
 if TYPE_CHECKING:
     from worklore.checks.since.changes import Changes
+
+_MOST_RELATED = 12
 
 
 def _ref(_context: click.Context, _option: click.Parameter, value: str | None) -> str | None:
@@ -77,9 +80,23 @@ def command(
     if as_json or output == "json":
         print_json(mask_value([each._asdict() for each in shown]))
     else:
+        changes = changes and _with_related(workspace.root, changes)
         _print(diagnostics, shown, changes, github=output == "github")
     skip_cleanup_at_exit(workspace)
     sys.exit(fails(diagnostics, strict=strict))
+
+
+def _with_related(root: Root, changes: "Changes") -> "Changes":
+    """Adds what was known of the changed files before this branch, which it may be undoing."""
+    from worklore.model.commit import commit_id
+    from worklore.recall.search.related import find_related
+    from worklore.repo.git.baseline import commits_since, paths_changed_since
+
+    paths = [str(root.repository / path) for path in paths_changed_since(root, changes.base)]
+    own = {session.id for session in changes.knowledge.sessions}
+    own.update(map(commit_id, commits_since(root, changes.base)))
+    limit = min(3 * len(paths), _MOST_RELATED)
+    return changes._replace(related=find_related(root, paths=paths, ignore=own, limit=limit))
 
 
 def _print(

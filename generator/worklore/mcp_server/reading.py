@@ -11,6 +11,8 @@ from worklore.model.text import shorten
 from worklore.recall.briefing.context import DEFAULT_BUDGET
 from worklore.recall.search.evidence import evidence_text
 from worklore.recall.search.hits import hits_text
+from worklore.recall.search.related import related_text
+from worklore.recall.search.wordings import Mode
 from worklore.recall.why.answer import explanation_text
 from worklore.recall.wiki_details import page_text
 from worklore.repo.root import Root
@@ -18,6 +20,10 @@ from worklore.repo.root import Root
 Limit = Annotated[int, Field(ge=1, le=20, description="Results in a page.")]
 Day = Annotated[str | None, Field(description="YYYY-MM-DD, or 7d or 2w back. Inclusive.")]
 Kind = Literal["session", "task", "spec", "document", "wiki", "note", "commit"]
+Also = Annotated[
+    list[str] | str,
+    Field(description="Other wordings of the query: a few keywords, and a translation of them."),
+]
 
 _WIKI_PAGES_LISTED = 80
 
@@ -42,6 +48,8 @@ class ReadingTools:
     def search_memory(
         self,
         query: Annotated[str, Field(description="Leave empty to list the newest sessions.")] = "",
+        also: Also = "",
+        mode: Mode = "auto",
         kind: Kind | None = None,
         developer: str | None = None,
         task: Annotated[str | None, Field(description="A task's folder name or id.")] = None,
@@ -56,9 +64,11 @@ class ReadingTools:
         worktree: Worktree = None,
     ) -> CallToolResult:
         """Find earlier sessions, tasks, spec, documents and wiki pages, best first. Give words, an
-        identifier, an error message, a hash or a whole question, in English or Chinese. To learn
-        who touched a file and why, give `path` and no query. Snippets are only for choosing: read
-        a hit with read_source, or with wiki_read_page if it is a wiki page, which is never citable.
+        identifier, an error message, a hash or a whole question, in English or Chinese. With a
+        question, always send `also`: the keywords that a record would use, and their translation
+        into the team's other language. To learn who touched a file and why, give `path` and no
+        query. Snippets are only for choosing: read a hit with read_source, or with wiki_read_page
+        if it is a wiki page, which is never citable.
         """
         root, offset = root_in(self._root, worktree), (page - 1) * limit
         number = None if issue is None else str(issue)
@@ -67,7 +77,15 @@ class ReadingTools:
         if query.strip() or kind not in (None, "session"):
             kinds, warn = [kind] if kind else [], notices.append
             hits = worklore.search(
-                root, query, filters, kinds=kinds, limit=limit + 1, offset=offset, warn=warn
+                root,
+                query,
+                filters,
+                kinds=kinds,
+                limit=limit + 1,
+                offset=offset,
+                also=also,
+                mode=mode,
+                warn=warn,
             )
         else:
             found = worklore.list_sessions(
@@ -95,6 +113,22 @@ class ReadingTools:
         text = explanation_text(entries) or "Nothing explains this yet."
         return _paged({"results": entries}, text, page, len(found) > offset + limit, notices)
 
+    def find_related(
+        self,
+        text: Annotated[str, Field(description="What you are about to do.")] = "",
+        paths: Annotated[list[str] | str, Field(description="The files that it touches.")] = "",
+        worktree: Worktree = None,
+    ) -> CallToolResult:
+        """Before you start a change: at most three decisions, rules, open conflicts or earlier
+        fixes that bear on it, each with its reason. Usually there are none. To look for something
+        yourself, use search_memory.
+        """
+        notices: list[str] = []
+        hits = worklore.find_related(
+            root_in(self._root, worktree), text, paths, warn=notices.append
+        )
+        return result({"results": hits}, related_text(hits) or "Nothing bears on this.", notices)
+
     def read_source(
         self, source_id: str, page: Page = 1, worktree: Worktree = None
     ) -> CallToolResult:
@@ -108,6 +142,8 @@ class ReadingTools:
         self,
         query: str,
         source_ids: Annotated[list[str] | None, Field(description="Look only in these.")] = None,
+        also: Also = "",
+        mode: Mode = "auto",
         limit: Limit = 5,
         page: Page = 1,
         worktree: Worktree = None,
@@ -115,14 +151,21 @@ class ReadingTools:
         """Answers "what does the source say?" with verbatim passages, each with its source id, file
         and lines. Use it for every citation, and to check what the wiki claims. It never returns
         wiki text, and returns nothing when nothing is relevant. Cite as [src: ID "exact words"].
+        With a question, always send `also`: keywords, and their translation.
         """
         notices: list[str] = []
         root, end = root_in(self._root, worktree), page * limit
         found = worklore.find_evidence(
-            root, query, sources=source_ids or (), limit=end + 1, warn=notices.append
+            root,
+            query,
+            sources=source_ids or (),
+            limit=end + 1,
+            also=also,
+            mode=mode,
+            warn=notices.append,
         )
         shown = found[end - limit : end]
-        text = evidence_text(shown) or "No passage matches. Try other or fewer words."
+        text = evidence_text(shown) or "No passage matches. Try other words, in `also`."
         return _paged({"passages": shown}, text, page, len(found) > end, notices)
 
     def wiki_list_pages(self, page: Page = 1, worktree: Worktree = None) -> CallToolResult:

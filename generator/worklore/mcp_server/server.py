@@ -64,6 +64,7 @@ def create_server(root: Root) -> MCPServer:
         reading.get_context,
         reading.search_memory,
         reading.explain_code,
+        reading.find_related,
         reading.read_source,
         reading.query_project_evidence,
         reading.wiki_list_pages,

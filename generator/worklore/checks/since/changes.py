@@ -1,8 +1,8 @@
 """Compares the working tree with the commit where its branch began."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from worklore.checks.since.knowledge import KnowledgeDiff, knowledge_diff
 from worklore.checks.since.record_edits import Edit, allowed_edits, find_edits
@@ -21,6 +21,8 @@ class Changes(NamedTuple):
     allowed: list[Edit]
     withdrawn: list[Edit]
     knowledge: KnowledgeDiff
+    # Recall's hits for the files that changed. Recall lies above checks, so the command adds them.
+    related: Sequence[Mapping[str, Any]] = ()
 
 
 def changes_since(workspace: Workspace, ref: str, allow: Sequence[str] = ()) -> Changes:

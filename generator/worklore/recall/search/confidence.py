@@ -7,9 +7,9 @@ from worklore.model.folding import CJK_RUN
 from worklore.recall.search.scoring import Matches, Scorer, Scores
 
 # In closeness, plus the share of the question's words that the passage has, less the doubt.
-_ANSWERS = 1.4
+_ANSWERS = 1.45
 # Once one passage answers, the workspace knows the subject, and others need not be as close.
-_ALSO_ANSWERS = 0.9
+_ALSO_ANSWERS = 1.05
 _UNKNOWN_WORDS_DOUBT = 2.0
 _UNKNOWN_NAME_DOUBT = 1.0
 # With this many passages in a language, that a word of it never occurs starts to mean something.

@@ -1,6 +1,7 @@
 """Finds what the sources say, word for word."""
 
 import json
+import math
 import re
 import sqlite3
 from collections import Counter
@@ -32,6 +33,7 @@ _PASSAGES_READ = 100
 _PASSAGES_NARROWED = 5
 _EXCERPTS_PER_SOURCE = 2
 _LABEL_WEIGHT = 0.4
+_LENGTH_BONUS = 0.25
 _CITABLE = "citable AND key NOT IN (SELECT key FROM tags WHERE name = 'routine')"
 
 
@@ -174,11 +176,14 @@ def _by_meaning(
     close = (
         dict(zip(doubtful, closeness.of_texts(texts), strict=True)) if closeness and texts else {}
     )
-    return [
-        max(places, key=lambda at: close.get(at, len(candidates[at].excerpt.text)))
-        for places in choices.values()
-        if places
-    ]
+
+    def worth(at: int) -> float:
+        """A line of a few words is vaguely like any question, and answers none."""
+        return close.get(at, 0) + _LENGTH_BONUS * math.log(
+            len(candidates[at].excerpt.text.encode())
+        )
+
+    return [max(places, key=worth) for places in choices.values() if places]
 
 
 def _varied(ranked: list[_Candidate]) -> list[_Candidate]:

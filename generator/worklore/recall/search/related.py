@@ -54,6 +54,9 @@ _NEARLY_AS_STRONG = 0.7
 _BINDING_BONUS = 1.5
 _CAPTURED_WEIGHT = 0.85
 _MOST_PATHS = 200
+_STORY_READ = 60
+# The ways in which an item of a file's story may itself have changed the file.
+_CHANGED = ("changed", "touched", "touched-as", "recorded", "lists")
 
 
 class _Lead(NamedTuple):
@@ -73,27 +76,31 @@ def find_related(
     paths: Sequence[str] = (),
     *,
     skip: Collection[str] = (),
+    ignore: Collection[str] = (),
     limit: int = MOST_ITEMS,
     warn: Warn = None,
     refresh_later: Later = None,
 ) -> list[dict[str, Any]]:
     """Search hits that bear on a prompt or on files, each with its `reason`. No model runs.
 
-    `skip` holds the ids that were shown already. With `refresh_later`, as for the cache's `ask`,
-    a cold cache gives nothing.
+    `skip` holds ids that were shown already, and are not replaced by weaker ones. `ignore` holds
+    those of the work at hand, which are. With `refresh_later`, as for the cache's `ask`, a cold
+    cache gives nothing.
     """
     query = None if is_small_talk(text) else parse_prompt(text)
-    if query is None and not paths:
+    named = [path for path in ([paths] if isinstance(paths, str) else paths) if path.strip()]
+    if query is None and not named:
         return []
 
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
-        named = [paths] if isinstance(paths, str) else paths[:_MOST_PATHS]
-        files = [_about_file(db, name) for path in named for name in path_spellings(root, path)]
+        names = (
+            name for path in named[:_MOST_PATHS] for name in sorted(path_spellings(root, path))
+        )
+        files = [_about_file(db, name, ignore) for name in names]
         # The files take turns, so that a busy one does not fill every place.
         by_file = sorted(filter(None, chain(*zip_longest(*files))), key=lambda lead: lead.urgency)
-        by_text = _about_prompt(db, query) if query else []
+        by_text = _about_prompt(db, query, ignore) if query else []
         leads = _distinct(filter(None, chain(*zip_longest(by_text, by_file))))[:limit]
-        # Cut first: what was passed over once is not offered later in the place of better ones.
         return [
             describe_hit(db, lead.key, lead.snippet, all_terms=False) | {"reason": lead.reason}
             for lead in leads
@@ -120,13 +127,13 @@ def related_text(hits: Sequence[dict[str, Any]]) -> str:
     return "\n".join([_HEADING, *entries]) if entries else ""
 
 
-def _about_prompt(db: sqlite3.Connection, query: Query) -> list[_Lead]:
+def _about_prompt(db: sqlite3.Connection, query: Query, ignore: Collection[str]) -> list[_Lead]:
     weighed = []
     for topic in shared_topics(db, query, select_keys(db, _RULES)):
         if topic.strength * _BINDING_BONUS < _STRONG_ENOUGH or _is_one_word(topic, query):
             continue
         row = db.execute(f"{_ITEM} key = ?", (topic.key,)).fetchone()
-        if not (nature := _nature(row)):
+        if row["id"] in ignore or not (nature := _nature(row)):
             continue
         decision = _best_decision(row, topic)
         urgency, what = (_DECISION, "a decision") if decision else nature
@@ -151,31 +158,28 @@ def _is_one_word(topic: Topic, query: Query) -> bool:
     )
 
 
-def _about_file(db: sqlite3.Connection, path: str) -> list[_Lead]:
+def _about_file(db: sqlite3.Connection, path: str, ignore: Collection[str]) -> list[_Lead]:
     """That a session touched the file is not enough: most did something routine."""
-    leads = []
-    for telling in stored_story(db, path):
+    leads, story = [], stored_story(db, path)
+    # A session says more than the commit that it records.
+    recorded = {each.via.id for each in story if each.via and each.how == "recorded"}
+    for place, telling in enumerate(story):
         is_page, own_id = telling.id.startswith("wiki/"), telling.id.removeprefix("wiki/")
+        is_quoted = telling.how in ("decides", "cites")
+        if own_id in ignore or (place >= _STORY_READ and not is_quoted):
+            continue
         named = f"{_ITEM} id IN (?, ?) AND (kind = 'wiki') = ?"
         row = db.execute(named, (own_id, telling.id, is_page)).fetchone()
         if not row or not (nature := _nature(row)):
             continue
         urgency, what = (_DECISION, "a decision") if telling.how == "decides" else nature
-        is_fix_here = urgency == _FIX and telling.how in (
-            "changed",
-            "touched",
-            "touched-as",
-            "recorded",
-            "lists",
-        )
-        if urgency <= _RULE or is_fix_here:
-            said = (
-                telling.detail
-                if telling.how in ("decides", "cites")
-                else _summary(row) or _mention(row, path)
-            )
-            reason = f"{what} {'in' if is_fix_here else 'that bears on'} {path}"
-            leads.append(_lead(row, urgency, reason, said))
+        if urgency <= _RULE:
+            said = telling.detail if is_quoted else _mention(row, path)
+            leads.append(_lead(row, urgency, f"{what} that bears on {path}", said))
+        elif urgency == _FIX and telling.how in _CHANGED:
+            lead = _lead(row, urgency, f"{what} in {path}", _summary(row))
+            via = {telling.via.id} if telling.via else set()
+            leads.append(lead._replace(urgency=_FIX + (own_id in recorded), work=lead.work | via))
     return leads
 
 

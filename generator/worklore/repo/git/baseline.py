@@ -91,3 +91,15 @@ def _check_out(repository: Path, commit: str, paths: list[str], into: Path) -> N
         )
     except GitError as error:
         raise WorkloreError(f"git could not read the files of {commit[:12]}. {error}") from None
+
+
+def paths_changed_since(root: Root, commit: str) -> list[str]:
+    """The files of `commit` that the working tree has changed or deleted, outside ROOT."""
+    options = ("--name-only", "--no-renames", "--diff-filter=a", "--no-relative", "-z")
+    listing = ask_git(root.repository, "diff", *options, commit, "--") or ""
+    own = root.prefix or "\0"
+    return [path for path in listing.split("\0")[:-1] if not path.startswith(own)]
+
+
+def commits_since(root: Root, commit: str) -> list[str]:
+    return (ask_git(root.repository, "rev-list", f"{commit}..HEAD", "--") or "").split()
