@@ -1,15 +1,26 @@
 """The gate's rules for a claim that a draft adds: it quotes, and keeps to its quote."""
 
+import re
 from collections.abc import Iterator
 
 from worklore.checks.review import ReviewedClaim
 from worklore.diagnostics import Diagnostic
 from worklore.model.text import shorten
-from worklore.wiki.gate.claim_words import has_negation, numbers, quantities, subjects, words
+from worklore.wiki.gate.claim_words import (
+    has_negation,
+    is_aside,
+    length,
+    numbers,
+    quantities,
+    subjects,
+    words,
+)
 from worklore.wiki.gate.comparison import Comparison, Rule, finding
 from worklore.wiki.gate.losses import carries, says_the_same
 
 _CITE = 'Add [src: id "exact words"], or remove it.'
+_POINT = ' To only point at a page, write "For refunds, see [[slug]]."'
+_NEXT_SENTENCE = re.compile(r"\s*(?:[.!?]\s|[。！？])\s*([^|]*\w[^|]*)")
 _Fault = tuple[Rule, str, str]
 
 
@@ -17,7 +28,9 @@ def new_claim_problems(comparison: Comparison, *, tidies: bool) -> Iterator[Diag
     before = comparison.claims_before
     for claim in comparison.added_claims:
         kept = [old for old in before if says_the_same(old, claim)]
-        fault = _lacks_evidence(claim, kept) or (not kept and _strays_from_its_quote(claim))
+        fault = _lacks_evidence(claim, kept)
+        if not (fault or kept):
+            fault = _strays_from_its_quote(claim) or _goes_on_uncited(claim)
         if not (fault or kept) and tidies:
             fault = _turned_around(claim, before)
         if fault:
@@ -38,20 +51,40 @@ def _about(claim: ReviewedClaim, fault: _Fault) -> Diagnostic:
 def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault | None:
     """`kept` are old claims that it repeats. They are not asked for a quote that they lacked."""
     if claim.uncited:
-        line = claim.page.body.text.split("\n")[claim.claim.line - 1]
-        pointing = ' To only point at a page, write "For refunds, see [[slug]]."' * ("[[" in line)
-        return "uncited-claim", "cites nothing", _CITE + pointing
+        return "uncited-claim", "cites nothing", _CITE + _POINT * ("[[" in _as_written(claim))
     if claim.supports and all(support.flaw for support in claim.supports):
         return "uncited-claim", "has no citation that holds", _CITE
     inherited = {support.reference for old in kept for support in old.supports}
     for citation in claim.claim.citations:
         new = [each for each in citation.references if each not in inherited]
-        if new and not any(subjects(each.quote or "") for each in citation.references):
+        if new and not any(_shows(each.quote or "", claim) for each in citation.references):
             source_id, quote = new[0]
             what = f'quotes only "{quote}"' if quote else f"cites `{source_id}` with no quote"
             remedy = f'Write [src: {source_id} "exact words"], with words that show the claim.'
             return "unquoted-claim", what, remedy
     return None
+
+
+def _shows(quote: str, claim: ReviewedClaim) -> bool:
+    """Any source has "the". One word alone shows something only if the claim is about it."""
+    telling = subjects(quote)
+    return bool(telling if length(words(quote)) > 1 else telling & subjects(claim.text))
+
+
+def _goes_on_uncited(claim: ReviewedClaim) -> _Fault | None:
+    """A citation vouches for what comes before it, and not for a further sentence."""
+    if not claim.claim.citations:
+        return None
+    after = _as_written(claim).rpartition(claim.claim.citations[-1].raw)[2]
+    further = _NEXT_SENTENCE.match(after)
+    if further is None or ("[[" in further[1] and is_aside(words(further[1]))):
+        return None
+    what = f'goes on after its last citation with "{shorten(further[1], 60)}"'
+    return "uncited-claim", what, "Give that sentence a quote of its own, or remove it."
+
+
+def _as_written(claim: ReviewedClaim) -> str:
+    return "\n".join(claim.page.body.text.split("\n")[claim.claim.line - 1 : claim.claim.end_line])
 
 
 def _strays_from_its_quote(claim: ReviewedClaim) -> _Fault | None:
