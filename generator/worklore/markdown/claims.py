@@ -31,7 +31,7 @@ _LINKS = r"⧉(?:(?:[^\w⧉]|and|or|[和或及])*+⧉)*+"
 _SIGNPOST = re.compile(
     rf"[^\w⧉]*+(?:(?:for|on|关于){_ABOUT}[,，:：]?\s*(?:see|read|请?[参详]?见)\s*{_LINKS}"
     rf"|(?:see|read)\s*{_LINKS}\s*(?:for|on)\b{_ABOUT}"
-    rf"|(?:[a-z]++(?: [a-z]++)?|[{CJK}]{{1,4}})[:：]\s*{_LINKS}"
+    rf"|(?:[a-z]++(?: [a-z]++)?|[{CJK}]{{1,4}})[:：]\s*(?=⧉.*⧉){_LINKS}"
     rf"|{_WHAT}[:：]\s*{_LINKS}|{_LINKS}\s*[-–—:：]+\s*{_WHAT})\W*",
     re.IGNORECASE,
 )

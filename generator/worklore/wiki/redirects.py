@@ -4,16 +4,17 @@ from collections.abc import Hashable, Mapping
 
 from worklore.checks.review import review_page
 from worklore.model.wiki_page import WikiPage
-from worklore.wiki.page_text import with_fields
+from worklore.wiki.page_text import stamped, with_fields
 from worklore.workspace.formats.pages import read_page
 from worklore.workspace.workspace import Workspace
 
 
 def with_redirects(
-    workspace: Workspace, texts: Mapping[str, str], deleted: list[WikiPage]
+    workspace: Workspace, texts: Mapping[str, str], deleted: list[WikiPage], time: str
 ) -> dict[str, str]:
     """`texts`, by slug, with each deleted page in the `redirect_from` of its heir, if any."""
-    read = (read_page(text, f"{slug}.md")[0] for slug, text in texts.items())
+    # A new page has no stamps yet, and cannot be read without them.
+    read = (read_page(stamped(text, time), f"{slug}.md")[0] for slug, text in texts.items())
     pages = {page: _contents(workspace, page) for page in read if page}
     redirects = {page: list(page.fields.redirect_from) for page in pages}
     for old in deleted:

@@ -57,7 +57,7 @@ class Originals:
         problems = problems + [finding("deleted-page", path, 1, what, remedy) for path in lost]
         if merged:
             pages = [self._workspace.pages[slug] for slug in merged]
-            texts = with_redirects(self._workspace, texts, pages)
+            texts = with_redirects(self._workspace, texts, pages, time)
         for slug, text in texts.items():
             old = self.texts.get(slug, "")
             if text == old or (text := stamped(text, time)).strip() == stamped(old, time).strip():
