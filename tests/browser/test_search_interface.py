@@ -1,5 +1,6 @@
 """The search dialog and page, as a reader uses them. All documents are made up."""
 
+import gzip
 import re
 
 import pytest
@@ -18,7 +19,15 @@ DOCUMENTS = [
     SearchDocument("markup/", MARKUP, "note", "filler " * 200 + f"Café {MARKUP} " + "w" * 300),
     *(SearchDocument(f"many/{n}/", f"Batch {n}", "task", "plenty") for n in range(45)),
 ]
-PAGES = {"guide.md": "# Queue guide\n\n<input aria-label=Field>\n", "index.md": "[Guide](guide.md)"}
+LONG = (
+    "# Long\n\nA queue.\n\n" + "Filler.\n\n" * 80 + "We **drained** it: 指数*退避*, then queues.\n"
+)
+PAGES = {
+    "guide.md": "# Queue guide\n\n<input aria-label=Field>\n",
+    "index.md": "[Guide](guide.md)",
+    "long.md": LONG,
+    **{f"many/{n}.md": f"# Batch {n}" for n in range(45)},
+}
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +135,80 @@ def test_more_results_come_on_demand(page, base):
 
     assert len(set(all_results(page, base))) == 45
     expect(page.locator(".wl-search__more")).to_be_hidden()
+
+
+def test_a_result_opens_scrolled_to_its_words_marked(page, base):
+    open_search(page, base, "指数退避 queue")
+    address = page.locator(".wl-hit").first.get_attribute("href")
+    page.goto(address.replace("/b/", "/long/") + "+draining")
+
+    expect(page.locator("article mark")).to_have_text(
+        ["queue", "drained", "指数", "退避", "queues"]
+    )
+    expect(page.locator("article mark").nth(1)).to_be_in_viewport()
+    assert page.url == f"{base}long/"
+
+
+@pytest.mark.parametrize("where", ["search/", ""], ids=["page", "dialog"])
+def test_back_restores_the_query_the_filters_the_results_and_the_position(page, base, where):
+    page.goto(base + where)
+    page.keyboard.press("Control+k")
+    page.get_by_role("searchbox").fill("plenty")
+    page.get_by_label("Kind").select_option("task")
+    expect(page.locator(DONE)).to_have_attribute("data-total", "45")
+    page.locator(".wl-search__more").click()
+    result = page.locator(".wl-hit").nth(30)
+    result.scroll_into_view_if_needed()
+    place = result.bounding_box()
+    result.click()
+    page.wait_for_url(re.compile(r"/many/\d+/$"))
+
+    page.go_back()
+
+    expect(result).to_be_focused()
+    assert result.bounding_box() == pytest.approx(place, abs=2)
+    expect(page.locator(".wl-hit")).to_have_count(40)
+    expect(page.get_by_role("searchbox")).to_have_value("plenty")
+    expect(page.get_by_label("Kind")).to_have_value("task")
+
+
+def test_a_later_visit_does_not_open_the_dialog_again(page, base):
+    open_dialog(page, base, "guide")
+    page.locator(".wl-hit").first.click()
+    page.wait_for_url(f"{base}guide/")
+    page.goto(base, wait_until="networkidle")
+
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("dates", "message", "count"),
+    [
+        ({"since": "yesterday"}, "since=yesterday is not a valid date", 3),
+        ({"until": "2026-02-30"}, "until=2026-02-30 is not a valid date", 3),
+        ({"since": "2026-03-05", "until": "2026-03-01"}, "first date is after the last", 0),
+    ],
+)
+def test_a_date_that_cannot_be_meant_says_so(page, base, dates, message, count):
+    assert len(search(page, base, "queue", **dates)) == count
+    expect(page.get_by_role("status")).to_contain_text(message)
+
+
+def test_only_developers_with_something_to_find_are_offered(page, base):
+    options = page.get_by_label("Developer").locator("option")
+    open_search(page, base, "queue")
+    expect(options).to_have_text(["Everyone", "ada", "李, 雷"])
+
+    page.get_by_role("searchbox").fill("retries")
+    expect(options).to_have_text(["Everyone", "ada"])
+
+
+def test_a_damaged_index_file_is_not_shown_as_nothing_found(page, base):
+    damaged = gzip.compress(b"pagefind_dcd\x81\x98")
+    page.context.route("**/*.pf_index", lambda route: route.fulfill(body=damaged))
+    page.goto(f"{base}search/?q=queue")
+
+    expect(page.get_by_role("status")).to_contain_text("could not be loaded")
 
 
 def test_the_total_is_withdrawn_as_soon_as_the_query_changes(page, base):

@@ -19,6 +19,8 @@ TEXTS = {
     "letters": "Café ＡＢＣ Привет がっこう 한국어 ΟΔΟΣ",
     "languages": "Ported from C++ to C#.",
     "circle": "A circle, drawn in C. Tag 9fce is older.",
+    "forms": "Skip user-customizable files on update. Retries stop once the migration is planned.",
+    "short": "Reverted 4be17c2. The plane is a note.",
 }
 DOCUMENTS = [SearchDocument(f"{name}/", "Notes", "session", text) for name, text in TEXTS.items()]
 RANKED = [
@@ -59,7 +61,7 @@ EXPECTED = {
     "redis缓存": "chinese",
     "dis缓": "chinese",
     "稳定 Redis": "chinese",
-    "稳定 queue": "chinese prose",
+    "稳定 queue": "",
     "getusername": "names",
     "UserName": "names",
     "task_store.json": "names",
@@ -83,13 +85,70 @@ EXPECTED = {
     "οδος": "letters",
     "c++ C#": "languages",
     "q0": "",
+    "skipping user customizable files when updating": "forms",
+    "retry migrate planning": "forms",
+    "planes": "short",
+    "on": "forms",
+    "4be17c2a9d30": "short",
+    "4be17c3a9d30": "",
+    "稳定，集成、Redis": "chinese",
+    "稳定,集成": "chinese",
+}
+PARTIAL = {
+    "稳定 queue": "chinese prose",
+    "Why does the update skip my giraffe?": "forms",
+    "queue giraffe zebra": "",
+    '"giraffe" queue': "",
+    "为什么集成测试不稳定？": "chinese",
+    "缓存稳定": "chinese",
+    "缓存鲸鱼": "",
+    "测试的了": "",
+    "redis 缓存的了": "",
 }
 
 
+def names_found(page, base, query, *, partial):
+    urls = ask(page, base, query)
+    labels = [item.get_by_text("部分匹配").count() for item in page.locator(".wl-hit").all()]
+    assert labels == sorted(labels)
+    return {url.rstrip("/") for url, label in zip(urls, labels, strict=True) if label == partial}
+
+
 def test_each_query_finds_exactly_the_documents_that_hold_it(page, base):
-    found = {query: {url.rstrip("/") for url in ask(page, base, query)} for query in EXPECTED}
+    found = {query: names_found(page, base, query, partial=False) for query in EXPECTED}
 
     assert found == {query: set(names.split()) for query, names in EXPECTED.items()}
+
+
+def test_partial_matches_follow_and_are_labelled(page, base):
+    found = {query: names_found(page, base, query, partial=True) for query in PARTIAL}
+
+    assert found == {query: set(names.split()) for query, names in PARTIAL.items()}
+    assert ask(page, base, "queue json")[:2] == ["prose/", "names/"]
+    assert page.locator(".wl-hit__partial").inner_text() == "部分匹配，不含：queue"
+
+
+FAMILIES = """cache caches cached caching, use uses used using, try tries tried, add added adding,
+plan plans planned planning, plane planes, class classes, status statuses, commit committed commits,
+configure configured configuration, deploy deploys deployed deployment, delete deleting deletion,
+string strings, speed speeds, control controlled, queue queued queues, not, note notes noted"""
+
+
+def test_the_forms_of_a_word_share_a_stem_and_no_others_do(page, base):
+    families = [family.split() for family in FAMILIES.split(",")]
+    page.goto(base)
+    stems, starts = page.evaluate(
+        """async (families) => {
+            const {stem, formStarts} = await import("./assets/worklore/search/english.js");
+            return [stem, formStarts].map((of) => families.map((words) => words.map(of)));
+        }""",
+        families,
+    )
+
+    assert [each for each in stems if len(set(each)) > 1] == []
+    assert len({each[0] for each in stems}) == len(families)
+    for words, each in zip(families, starts, strict=True):
+        assert all(word.startswith(tuple(each[0])) for word in words)
 
 
 def test_titles_rank_first_and_superseded_records_last(page, base):

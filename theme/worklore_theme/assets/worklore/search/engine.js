@@ -86,7 +86,7 @@ async function rank(shards, pages, typed, query) {
 /** A Chinese word has about two characters. */
 function wordCount(terms) {
   const unspaced = (term) => term.words.filter((word) => !word.spaced).length;
-  return terms.reduce((sum, term) => sum + Math.max(1, unspaced(term) / 2), 0);
+  return terms.reduce((sum, term) => sum + Math.max(1, Math.floor(unspaced(term) / 2)), 0);
 }
 
 function bestOf(ranked) {

@@ -1,9 +1,9 @@
 // What search knows of English: which words say little, and which are forms of one word.
 const STOP_WORDS = new Set(
-  `a about again all also am an and any are as at be because been being but by can could did do
-  does doing for from had has have how i if in into is it its just me my no not of on or our should
-  so some than that the their them then there these they this those to us was we were what when
-  where which while who why will with would you your
+  `a about after again all also am an and any are as at be because been before being but by can
+  could did do does doing for from had has have how i if in into is it its just me my no not of on or
+  our should so some than that the their them then there these they this those to us was
+  we were what when where which while who why will with would you your
   cant didnt doesnt dont isnt wasnt wont`.split(/\s+/),
 );
 

@@ -9,6 +9,7 @@ async function openSearch() {
     box.select();
     return;
   }
+  if (document.querySelector("#wl-search-page")) return; // its box is on the way, and takes focus
   // An unseen field keeps what is typed while the dialog's code is on its way.
   const opener = document.activeElement;
   const typeAhead = element("input", { class: "wl-type-ahead" });

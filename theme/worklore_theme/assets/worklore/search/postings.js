@@ -1,6 +1,7 @@
 // Reads one file of Pagefind's word index. Pagefind's own reader would take a third of a search's
 // bytes, and it takes a file that failed to load for an empty one.
 const SIGNATURE = "pagefind_dcd";
+const DAMAGED = "This is not a whole file of Pagefind's index.";
 const decoder = new TextDecoder();
 
 /** The part of CBOR that the file uses: whole numbers, strings and arrays. */
@@ -9,7 +10,7 @@ function decode(bytes) {
   const next = () => {
     const type = bytes[at] >> 5;
     const short = bytes[at++] & 31;
-    if (at > bytes.length || short > 27) throw new Error("An index file is damaged.");
+    if (at > bytes.length || short > 27) throw new Error(DAMAGED);
     let number = short < 24 ? short : 0;
     for (let left = short < 24 ? 0 : 2 ** (short - 24); left > 0; left--) {
       number = number * 256 + bytes[at++];
@@ -20,7 +21,9 @@ function decode(bytes) {
     at += number;
     return decoder.decode(bytes.subarray(at - number, at));
   };
-  return next();
+  const content = next();
+  if (at !== bytes.length) throw new Error(DAMAGED);
+  return content;
 }
 
 /** Each number becomes the sum of those up to it. */
@@ -33,7 +36,7 @@ export function sums(steps) {
 export function postingsOf(buffer) {
   const bytes = new Uint8Array(buffer);
   if (decoder.decode(bytes.subarray(0, SIGNATURE.length)) !== SIGNATURE) {
-    throw new Error("This is not a file of Pagefind's index.");
+    throw new Error(DAMAGED);
   }
   const [words] = decode(bytes);
   return new Map(words.map(([token, [[, steps]]]) => [token, sums(steps.filter((n) => n >= 0))]));
