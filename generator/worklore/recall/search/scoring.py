@@ -33,6 +33,8 @@ _INSIDE_A_WORD = 0.3
 # In a longer query, a word found only inside another is more likely chance than meaning.
 _FEW_TERMS = 3
 _SHORTEST_FRAGMENT = 4
+# In a small workspace every word is in a large share of the items, and is no less telling for it.
+IMAGINED_ITEMS = 30
 
 
 class Scorer:
@@ -42,23 +44,24 @@ class Scorer:
         self.query = query
         self._db = db
         self._fragments = fragments and len(query.terms) <= _FEW_TERMS
-        self.total = int(db.execute("SELECT count(*) FROM words_docsize").fetchone()[0])
+        self._total = int(db.execute("SELECT count(*) FROM words_docsize").fetchone()[0])
         # The items that hold a term as typed, for the terms that were scanned for.
         self._literal: dict[str, set[int]] = {}
         self.matches = {term: self._in_items(term) for term in query.terms}
-        self.rarity = {term: rarity(len(found), self.total) for term, found in self.matches.items()}
         # A word that names a subject is repeated where it occurs, and gets into titles. A word of
         # the asker's own phrasing may be just as rare, but occurs once here and there.
         weights = {
-            term: term.weight * self.rarity[term] * _topicality(found)
+            term: term.weight
+            * rarity(len(found), self._total + IMAGINED_ITEMS)
+            * _topicality(found)
             for term, found in self.matches.items()
         }
         self._weights = {term: weight / sum(weights.values()) for term, weight in weights.items()}
         # A character is worth half of its commonest pair, which is the likeliest to be a word.
         self._worth: dict[str, float] = {}
-        for term in query.terms:
+        for term, found in self.matches.items():
             for slot in term.slots:
-                share = term.weight * math.sqrt(self.rarity[term]) / len(term.slots)
+                share = term.weight * math.sqrt(rarity(len(found), self._total)) / len(term.slots)
                 self._worth[slot] = min(share, self._worth.get(slot, share))
 
     def relevance(self, matches: Matches) -> Scores:
@@ -138,7 +141,7 @@ class Scorer:
         rows = self._db.execute(_IN_ITEMS, (fts_phrase(term),)).fetchall()
         # FTS5 counts a word in half the rows as worthless, which in a small workspace is most
         # words. So its measure of rarity is divided out here, for one that stays positive.
-        theirs = math.log((self.total - len(rows) + 0.5) / (len(rows) + 0.5))
+        theirs = math.log((self._total - len(rows) + 0.5) / (len(rows) + 0.5))
         divisor = -theirs if theirs > 0 else -1e-6
         worded = {key: score / divisor + lead * _IN_TITLE_OR_LEAD for key, score, lead in rows}
         if CJK_RUN.fullmatch(term.text) and term.inflects:

@@ -14,16 +14,14 @@ from worklore.model.folding import CJK_RUN
 from worklore.model.limits import MAX_QUERY_CHARS
 from worklore.recall.index.passage_rows import PER_ITEM
 from worklore.recall.search.query import Query, Term, parse_query
-from worklore.recall.search.scoring import fts_phrase, rarity, select_keys
+from worklore.recall.search.scoring import IMAGINED_ITEMS, fts_phrase, rarity, select_keys
 from worklore.recall.search.small_talk import ROUTINE_WORDS
 
 _MOST_TERMS = 40
 _CANDIDATES = 60
 # In rare words. Past this, the rest of a prompt does not count against what matches.
 _LONG_PROMPT = 14
-# In a small workspace every word is in a large share of the items, and is no less telling for it.
-_IMAGINED_ITEMS = 30
-# But that only one item has a word means little until there are about this many.
+# That only one item has a word means little until there are about this many.
 _TELLING_ITEMS = 100
 _ROUTINE_WEIGHT = 0.3
 # How much a word counts in an item's title, in its summary or decisions, and in its best passage.
@@ -94,7 +92,7 @@ def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list
 
 
 def _look_up(db: sqlite3.Connection, terms: list[Term]) -> Iterator[tuple[Term, _Found]]:
-    total = db.execute("SELECT count(*) FROM words_docsize").fetchone()[0] + _IMAGINED_ITEMS
+    total = db.execute("SELECT count(*) FROM words_docsize").fetchone()[0] + IMAGINED_ITEMS
     for term in terms:
         phrase = f"({fts_phrase(term)})"
         [count] = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (phrase,)).fetchone()
