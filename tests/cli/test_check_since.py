@@ -45,6 +45,17 @@ def test_an_edited_record_is_an_error_at_its_first_changed_line(branch):
     assert branch.git("status", "--porcelain") == ""
 
 
+def test_a_claim_is_listed_when_the_sentence_around_its_quote_changes(branch):
+    policy = branch.root / "sources/policy.md"
+    replace(policy, "are given within 30 days.", "are **given**\nwithin 30 days. Keep the bill.")
+    assert "rule-refunds.md" not in since(branch, "--strict")
+
+    replace(policy, "Refunds are", "Until 2025, refunds were")
+    report = since(branch, "--strict")
+    assert "Claims whose quoted sentence changed: 1" in report
+    assert '(`policy` now says "Until 2025, refunds were given within 30 days.")' in report
+
+
 def test_deleted_and_renamed_records_and_edited_runs_are_errors(repo):
     deleted, renamed = repo.record("s-1"), repo.record("s-2", developer="林晓")
     fields = {"schema_version": 1, "id": "r-1", "created_at": "2026-03-02", "operation": "ingest"}

@@ -5,7 +5,7 @@ Pages, cards, feeds and the search index all read the result, so none of them ca
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -17,15 +17,17 @@ from pydantic import BaseModel
 from worklore.checks.quotes import find_quote
 from worklore.checks.review import Flaw, Support, weigh
 from worklore.diagnostics import Diagnostic
-from worklore.markdown.marks import Citation, Reference, WikiLink, find_marks
+from worklore.markdown.marks import Citation, Mark, Reference, WikiLink, find_marks
 from worklore.model.folding import squeeze
 from worklore.model.ids import normal
 from worklore.model.session import Session
-from worklore.model.sources import Item
+from worklore.model.sources import Item, Source
 from worklore.model.text import Part
 from worklore.workspace.exclusion import Exclusion
+from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
 from worklore.workspace.links import LinkResolver
+from worklore.workspace.trellis.task_names import folder_name_in
 from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -73,7 +75,6 @@ class Redaction:
         files = "|".join(map(re.escape, sorted(exclusion.document_names, key=len, reverse=True)))
         self._files = re.compile(rf"(?<![\w.-])(?:[\w./-]*/)?(?:{files or '(?!)'})", re.A | re.I)
         self._resolver = LinkResolver(whole)
-        self._without_citations = cache(self._part_as_published)
 
     def workspace(self) -> Workspace:
         if not self._exclusion.may_hide:
@@ -90,6 +91,7 @@ class Redaction:
             pages={page.slug: page for page in self._items(kept.pages.values())},
             runs=self.value(kept.runs),
             earlier_log=None if log and self._hides_path(log.path) else self.value(log),
+            cited=_RedactedCited(self._whole, self),
             history=History(kept.root, sessions, kept.settings.history.max_commits),
         )
 
@@ -101,7 +103,14 @@ class Redaction:
 
     def text(self, text: str, written_in: str = "") -> str:
         """`written_in` is the path of the file that holds the text, for its relative links."""
-        return self._text(text, written_in, nested=False) if self._exclusion.may_hide else text
+        if "[" in text and self._exclusion.may_hide:
+            text = self._marks(text, written_in)
+        if not self._exclusion.patterns:
+            return text
+        if "](" in text:
+            text = _LINK.sub(lambda link: self._link(link, written_in), text)
+        text = _NAME.sub(lambda name: _GAP if self._hides(name[0], written_in) else name[0], text)
+        return self._files.sub(_GAP, text)
 
     def value(self, value: T, written_in: str = "") -> T:
         """The same for each text in a structure. Unchanged, it is the same object."""
@@ -119,9 +128,10 @@ class Redaction:
         return published
 
     def _without_hidden_task(self, session: Session) -> Session:
-        hides_tasks = len(self._names) > len(self._exclusion.hidden_ids)
-        link = self._whole.task_links.get(session.id) if hides_tasks else None
-        if link and session.record.task and link.task.id in self._exclusion.hidden_ids:
+        if not session.record.task:
+            return session
+        link = self._whole.task_links.get(session.id)
+        if self._hides_id(link.task.id if link else f"task-{folder_name_in(session.record.task)}"):
             return replace(session, record=session.record.model_copy(update={"task": None}))
         return session
 
@@ -166,25 +176,14 @@ class Redaction:
                 changes[name] = new
         return changes
 
-    def _text(self, text: str, path: str, *, nested: bool) -> str:
-        if "[" in text:
-            text = self._marks(text, path, nested=nested)
-        if not self._exclusion.patterns:
-            return text
-        if "](" in text:
-            text = _LINK.sub(lambda link: self._link(link, path), text)
-        text = _NAME.sub(lambda name: _GAP if self._is_hidden(name[0], path) else name[0], text)
-        return self._files.sub(_GAP, text)
-
-    def _marks(self, text: str, path: str, *, nested: bool) -> str:
-        """Those in code or after a backslash count too, since a reader sees them."""
+    def _marks(self, text: str, path: str) -> str:
         pieces, end = [], 0
-        for start, mark in find_marks(text.replace("\\[", " [")):
+        for start, mark in _all_marks(text):
             raw, new = text[start : start + len(mark.raw)], None
             if isinstance(mark, WikiLink):
                 new = (mark.text or _GAP) if self._leads_to_hidden(mark) else None
             elif mark.references:
-                new = self._citation(mark, path, nested=nested)
+                new = self._citation(mark, path)
             else:
                 rest = _REST_OF_CITATION.match(text, start)
                 raw = rest[0] if rest else raw
@@ -201,8 +200,8 @@ class Redaction:
             return target.item.id in self._exclusion.hidden_ids
         return bool(link.slug) and target.kind == "dead" and self._hides_id(link.slug)
 
-    def _citation(self, citation: Citation, path: str, *, nested: bool) -> str | None:
-        withheld = [self._withholds(each, nested=nested) for each in citation.references]
+    def _citation(self, citation: Citation, path: str) -> str | None:
+        withheld = [self._withholds(each) for each in citation.references]
         if not any(withheld):
             return None
         in_wiki = path.startswith(f"{self._whole.root.prefix}wiki/pages/")
@@ -216,7 +215,7 @@ class Redaction:
                 spelt.append(f'{reference.source_id} "{quote}"' if quote else reference.source_id)
         return f"[src: {', '.join(spelt)}]"
 
-    def _withholds(self, reference: Reference, *, nested: bool) -> bool:
+    def _withholds(self, reference: Reference) -> bool:
         source, quote = self._whole.source(reference.source_id), reference.quote
         if source is None:
             return self._hides_id(reference.source_id) or self._names_hidden(reference.source_id)
@@ -226,16 +225,11 @@ class Redaction:
         if passage is None:
             # Words that are no longer found may have come from any of the source's files.
             return self._may_lack_files(source.id)
-        part = passage.part
-        if self._hides_path(part.path):
-            return True
         # The words may be a hidden source's, which this one only quotes.
-        return not nested and squeeze(part.text[passage.start : passage.end]) not in (
-            self._without_citations(part)
+        return self._hides_path(passage.part.path) or any(
+            start <= passage.start < start + len(mark.raw) and isinstance(mark, Citation)
+            for start, mark in _all_marks(passage.part.text)
         )
-
-    def _part_as_published(self, part: Part) -> str:
-        return squeeze(self._text(part.text, part.path, nested=True))
 
     def _names_hidden(self, written: str) -> bool:
         """For a citation that is not well formed, such as one with other quotation marks."""
@@ -247,12 +241,12 @@ class Redaction:
 
     def _link(self, link: re.Match[str], path: str) -> str:
         destination = link[2].strip("<>").partition("#")[0].partition("?")[0]
-        if not self._is_hidden(destination, path):
+        if not self._hides(destination, path):
             return link[0]
         stem = posixpath.splitext(posixpath.basename(unquote(destination)))[0]
         return _GAP if link[1].strip("`*").lower() in ("", stem.lower()) else link[1]
 
-    def _is_hidden(self, name: str, written_in: str) -> bool:
+    def _hides(self, name: str, written_in: str) -> bool:
         if name in self._names:
             return True
         if not _PATH.search(name):
@@ -275,3 +269,20 @@ class Redaction:
             or self.text(message, diagnostic.path) != message
             or (diagnostic.code == "quote-not-found" and any(map(self._may_lack_files, named)))
         )
+
+
+class _RedactedCited(Cited):
+    """The commits and files that can be cited, each redacted when it is first asked for."""
+
+    def __init__(self, whole: Workspace, redaction: Redaction) -> None:
+        super().__init__(whole.history)
+        self._cited, self._redacted = whole.cited, cache(lambda found: redaction.value(found, found.path))
+
+    def source(self, source_id: str) -> Source | None:
+        found = self._cited.source(source_id)
+        return found and self._redacted(found)
+
+
+def _all_marks(text: str) -> Iterator[tuple[int, Mark]]:
+    """Those in code or after a backslash too, since a reader sees them."""
+    return find_marks(text.replace("\\[", " ["))

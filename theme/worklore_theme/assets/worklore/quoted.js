@@ -11,16 +11,19 @@ export function showQuoted() {
   for (const mark of document.querySelectorAll("mark[data-quote]")) {
     mark.classList.toggle("wl-quoted", mark.dataset.quote === anchor);
   }
-  const first = document.querySelector("mark.wl-quoted");
-  if (first) follow(first);
+  const marks = [...document.querySelectorAll("mark.wl-quoted")];
+  if (marks.length > 0) follow(marks[0], marks.at(-1));
 }
 
 /** Pictures and diagrams above the words arrive late, and would push them off the screen. */
-function follow(mark) {
-  for (let box = mark.closest("details"); box; box = box.parentElement.closest("details")) {
+function follow(first, last) {
+  for (let box = first.closest("details"); box; box = box.parentElement.closest("details")) {
     box.open = true;
   }
-  const observer = new ResizeObserver(() => mark.scrollIntoView({ block: "start" }));
+  const observer = new ResizeObserver(() => {
+    last.scrollIntoView({ block: "nearest" }); // sideways, in a wide table
+    first.scrollIntoView({ block: "start" });
+  });
   const listeners = new AbortController();
   const timer = setTimeout(() => stopFollowing(), SETTLING_MS);
   stopFollowing = () => {
@@ -31,7 +34,7 @@ function follow(mark) {
   for (const type of READER_TAKES_OVER) {
     addEventListener(type, stopFollowing, { signal: listeners.signal, passive: true });
   }
-  observer.observe(mark.closest("article") ?? document.body);
+  observer.observe(first.closest("article") ?? document.body);
 }
 
 addEventListener("hashchange", showQuoted);
