@@ -52,7 +52,13 @@ def plant(repo, chance, *, deleted):
     repo.write("tasks/04-01-open/research/zebra.md", SECRET)
     repo.write("sources/open.md", f"The {CANARY} sings.")
     repo.record("s-zebra", SECRET, developer="bo", title=WORDS, branch=NAME, supersedes=["s-1"])
-    repo.page("rule-zebra", f"{SECRET} [src: open].", ["open"], title=WORDS, redirect_from=["rule-old-zebra"])
+    repo.page(
+        "rule-zebra",
+        f"{SECRET} [src: open].",
+        ["open"],
+        title=WORDS,
+        redirect_from=["rule-old-zebra"],
+    )
     repo.write(
         "worklore.toml",
         '[sources]\ninclude = ["docs"]\n'
@@ -99,7 +105,9 @@ def test_no_name_or_word_of_an_excluded_source_is_in_any_byte_of_the_site(
     repo.page("conflict-a", claims, cited, status="resolved", resolved_by="s-1")
     read = [{"id": source_id, "digest": "0"} for source_id, _, _ in PRIVATE]
     run = {"schema_version": 1, "id": "r", "created_at": "2026-03-02", "operation": "ingest"}
-    repo.write("wiki/runs/r.json", json.dumps(run | {"sources": read, "pages": [{"slug": "rule-zebra"}]}))
+    repo.write(
+        "wiki/runs/r.json", json.dumps(run | {"sources": read, "pages": [{"slug": "rule-zebra"}]})
+    )
     if deleted:
         for _, name, _ in PRIVATE:
             (repo.root / name).unlink()
@@ -170,4 +178,6 @@ def test_a_file_that_git_ignores_is_neither_included_nor_quoted(repo):
     repo.write("../docs/zebra.md", SECRET)
     repo.record("s-1", f'Pay [src: doc-docs-zebra "{SECRET}"].')
     pages = Pages(repo)
-    assert not [url for url in pages.urls if WORDS in pages[url].source or NAME in pages[url].source]
+    assert not [
+        url for url in pages.urls if WORDS in pages[url].source or NAME in pages[url].source
+    ]

@@ -18,7 +18,6 @@ from worklore.checks.quotes import find_quote
 from worklore.checks.review import Flaw, Support, weigh
 from worklore.diagnostics import Diagnostic
 from worklore.markdown.marks import Citation, Mark, Reference, WikiLink, find_marks
-from worklore.model.folding import squeeze
 from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Item, Source
@@ -276,7 +275,10 @@ class _RedactedCited(Cited):
 
     def __init__(self, whole: Workspace, redaction: Redaction) -> None:
         super().__init__(whole.history)
-        self._cited, self._redacted = whole.cited, cache(lambda found: redaction.value(found, found.path))
+        self._cited, self._redacted = (
+            whole.cited,
+            cache(lambda found: redaction.value(found, found.path)),
+        )
 
     def source(self, source_id: str) -> Source | None:
         found = self._cited.source(source_id)
