@@ -56,7 +56,8 @@ def test_a_prompt_an_edit_and_a_commit_leave_one_record(kind, repo, tmp_path):
     first, after_reading, *_, last = cli.run(PROMPT, *steps, CLOSING)
 
     assert first.count("# Worklore briefing") == 1
-    assert "search_memory" in first or kind is Codex  # Codex offers MCP tools only on request.
+    # Claude Code and Codex offer MCP tools only on request.
+    assert kind in (Claude, Codex) or "wiki_list_pages" in last
     # Beyond what the briefing says of each.
     assert first.count(LESSON) > first.count(FILE_LESSON)
     assert after_reading.count(FILE_LESSON) > first.count(FILE_LESSON)

@@ -68,9 +68,9 @@ def test_a_chinese_briefing_fits_in_what_codex_shows(repo):
 def test_a_large_cold_workspace_is_indexed_in_the_background(repo):
     for number in range(400):
         repo.record(f"s-{number}")
-    assert "still being indexed" in ClaudeSession(repo).event("SessionStart")
+    assert "being indexed" in ClaudeSession(repo).event("SessionStart")
     repo.run("list")
-    assert "s-99" in ClaudeSession(repo).event("SubagentStart")
+    assert "To look further" in ClaudeSession(repo).event("SubagentStart")
 
 
 @pytest.mark.parametrize(

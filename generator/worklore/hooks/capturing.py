@@ -24,8 +24,8 @@ def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None
     if moment == "prompt" and not event.sub_agent:
         notes = prompt_notes(event.prompt)
     placed = [each for note in notes if (each := _placed(log, note, memory))]
-    if moment == "session end" and log.file.exists():
-        placed.append(Note("ended", time=time.time()))
+    if moment in ("start", "session end") and log.file.exists():
+        placed.append(Note("resumed" if moment == "start" else "ended", time=time.time()))
     was_open = moment == "session end" and log.needs_settling
     if placed:
         log.add(placed)

@@ -14,10 +14,6 @@ from worklore.repo.root import Root
 # Codex moves a longer context to a file, and so does Claude Code one of 10,000 characters.
 _MOST_BYTES = 9_500
 _SUB_AGENT_BUDGET = 3_000
-_NOT_READY = (
-    "# Worklore briefing\n"
-    "This repository's memory is still being indexed. Run `worklore context` for the briefing.\n"
-)
 
 
 def briefing(root: Root, event: Event, budget: int | None, task: str | None) -> str:
@@ -31,7 +27,9 @@ def briefing(root: Root, event: Event, budget: int | None, task: str | None) -> 
         while len(text.encode()) > _MOST_BYTES:
             text = ask(budget=len(text) * (_MOST_BYTES - 300) // len(text.encode()))["text"]
     except ColdCacheError:
-        return _NOT_READY
+        from worklore.recall.briefing.first_look import first_look
+
+        return first_look(root)[:budget]
     return text
 
 
@@ -59,17 +57,19 @@ def related(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
 
 
 def _new_to_agent(root: Root, event: Event, memory: Memory, text: str, paths: list[str]) -> str:
-    from worklore.recall.index.cache import ColdCacheError
     from worklore.recall.search.related import find_related, related_text
 
     own = SessionLog(root, event.agent.name, event.session).record_ids()
     skipped = [*memory.known("id"), *own]
-    try:
-        later = partial(start_job, root, "index")
-        hits = find_related(root, text, paths, skip=skipped, refresh_later=later)
-    except ColdCacheError:
-        return ""
-    memory.add("path", paths)
+    put_off = []
+
+    def refresh_later() -> None:
+        put_off.append(True)
+        start_job(root, "index")
+
+    hits = find_related(root, text, paths, skip=skipped, refresh_later=refresh_later)
+    if not put_off:  # Otherwise the file's next read asks again.
+        memory.add("path", paths)
     new = memory.add("id", (hit["id"] for hit in hits))
     return related_text([hit for hit in hits if hit["id"] in new])
 

@@ -55,7 +55,8 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> None:
         pieces = _Pieces(log)
         notes = _with_merged_work(log, notes, pieces)
         silence = time.time() - (notes[-1].time if notes else 0)
-        is_between_turns = silence > _ABANDONED_SECONDS or notes[-1].kind in ("said", "ended")
+        last = next((note.kind for note in reversed(notes) if note.kind != "resumed"), "")
+        is_between_turns = silence > _ABANDONED_SECONDS or last in ("said", "ended")
         is_open = False
         for folder in dict.fromkeys(note.folder for note in notes if note.kind in WORK):
             # A worktree that was removed took its record with it.

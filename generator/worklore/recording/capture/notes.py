@@ -35,7 +35,7 @@ class Note(NamedTuple):
     said: the agent's closing words for a turn.
     recorded: nothing. The agent wrote a record itself.
     imported: nothing. `import` made the session's record.
-    ended: nothing. The session is over.
+    ended, resumed: nothing. The session is over, or goes on after all.
     """
 
     kind: str
