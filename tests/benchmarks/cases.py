@@ -1,11 +1,15 @@
 """What is measured. Each case sets up its own starting state, so cases can run in any order."""
 
 import hashlib
+import json
 import shutil
+import sys
+import tempfile
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from importlib.metadata import distribution
 from pathlib import Path
+from uuid import uuid4
 
 import pagefind_bin
 
@@ -166,6 +170,33 @@ class Bench:
             run_untimed([program("worklore"), *arguments], self.project)
             self.worklore(arguments[0], *arguments)
 
+    def hooks(self) -> None:
+        """Each event is a new session's, since a hook recalls nothing twice."""
+        run_untimed([program("worklore"), "search", QUERY], self.project)
+        self.worklore("search", "search", QUERY)
+        self.results.run("python", [sys.executable, "-c", "pass"], self.project)
+        record = rivals.read_page(self.newest_record())[0]
+        file = self.project / record["paths"][0]
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+        shell = {"tool_name": "Bash", "tool_input": {"command": "git status --short"}}
+        read = {"tool_name": "Read", "tool_input": {"file_path": str(file)}}
+        for name, event, fields in (
+            ("hook after a command", "PostToolUse", shell),
+            ("hook on thanks", "UserPromptSubmit", {"prompt": "thanks"}),
+            ("hook at a turn's end", "Stop", {}),
+            ("hook on a prompt", "UserPromptSubmit", {"prompt": record["title"]}),
+            ("hook on a read", "PostToolUse", read),
+            ("hook at the start", "SessionStart", {}),
+        ):
+            with tempfile.TemporaryFile("w+") as stdin:
+                json.dump({"session_id": uuid4().hex, "hook_event_name": event, **fields}, stdin)
+                stdin.seek(0)
+                self.results.run(name, [program("worklore"), "hook", "claude"], self.project, stdin)
+        # A hook exits with 0 whatever happens.
+        for failed in self.project.glob(".git/worklore/runs/*.failed"):
+            raise BenchmarkError(f"A hook failed: {failed.read_text()}")
+
 
 Case = Callable[[Bench], object]
 
@@ -176,6 +207,7 @@ GROUPS: dict[str, list[Case]] = {
     "serve": [Bench.hugo, Bench.serve],
     "check": [Bench.hugo, Bench.check],
     "recall": [Bench.warm_recall],
+    "hooks": [Bench.hooks],
     "mkdocs": [Bench.hugo, Bench.mkdocs],
     "zensical": [Bench.hugo, Bench.zensical],
     "scale": SCALED_CASES,

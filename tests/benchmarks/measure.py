@@ -38,10 +38,10 @@ def settle() -> None:
         os.sync()
 
 
-def start(command: Sequence, folder: Path, output) -> subprocess.Popen:
+def start(command: Sequence, folder: Path, output, stdin=subprocess.DEVNULL) -> subprocess.Popen:
     # Output goes to a real file: GNU grep stops at its first match when it writes to /dev/null.
     return subprocess.Popen(
-        command, cwd=folder, env=ENVIRONMENT, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        command, cwd=folder, env=ENVIRONMENT, stdin=stdin, stdout=output, stderr=output
     )
 
 
@@ -89,11 +89,11 @@ class Results:
         if self.timing:
             self.seconds[name].append(seconds)
 
-    def run(self, name: str, command: Sequence, folder: Path) -> float:
+    def run(self, name: str, command: Sequence, folder: Path, stdin=subprocess.DEVNULL) -> float:
         with tempfile.TemporaryFile() as output:
             settle()
             began = time.perf_counter()
-            with start(command, folder, output) as process, self.watching(name, process.pid):
+            with start(command, folder, output, stdin) as process, self.watching(name, process.pid):
                 process.wait()
             seconds = time.perf_counter() - began
             if process.returncode:

@@ -16,6 +16,8 @@ BASELINES = {
     "hugo + pagefind": "(Hugo + Pagefind)",
     "grep": "grep",
     "build": "cold",
+    "python": "Python",
+    "search": "search",
 }
 MAX_BUILD_MEMORY = 600_000_000
 MAX_PAGE_SIZE = 150_000
@@ -45,6 +47,13 @@ ROWS = {
     "search": Row("Warm `worklore search`", "grep", 4),
     "list": Row("Warm `worklore list`", "grep", 4),
     "context": Row("Warm `worklore context`", "grep", 4),
+    "python": Row("`python -c pass`"),
+    "hook after a command": Row("Hook with nothing to do: after `git status`", "python", 3),
+    "hook on thanks": Row("Hook with nothing to do: the prompt `thanks`", "python", 3),
+    "hook at a turn's end": Row("Hook with nothing to do: a turn's end", "python", 3),
+    "hook on a prompt": Row("Hook that recalls: a prompt", "search", 1.5),
+    "hook on a read": Row("Hook that recalls: a file's first read", "search", 1.5),
+    "hook at the start": Row("Hook that recalls: the briefing", "search", 1.5),
 }
 
 
