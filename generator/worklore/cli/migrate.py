@@ -53,6 +53,8 @@ def command(dry_run: bool, as_json: bool) -> None:
 def _print_merge(merge: "Merge", prefix: str, dry_run: bool) -> None:
     moved = f"{plural(len(merge.moved), 'file')} from {merge.folder}/ into {prefix}"
     click.echo(f"Would move {moved}." if dry_run else f"Moved {moved}. Commit both folders.")
+    if merge.updated:
+        click.echo(f"{'Would update' if dry_run else 'Updated'} {', '.join(merge.updated)}.")
     if merge.mentions:
         click.echo(f"These still name {merge.folder}: {', '.join(merge.mentions)}")
 

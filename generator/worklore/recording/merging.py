@@ -1,5 +1,6 @@
 """Moves a `.worklore` into the `.trellis` that has displaced it, and overwrites no one's text."""
 
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -14,13 +15,18 @@ from worklore.repo.unseen import shadowed_root
 from worklore.workspace.formats.pages import skeleton_files
 from worklore.workspace.trellis.config import CONFIG_NAME, with_settings_from
 
+# Worklore's own files outside ROOT that say where it is.
+_NAMING_ROOT = ("mkdocs.yml", ".github/workflows/worklore-*.yml")
+_OLD_NAME = re.compile(rb"(?<![\w.])\.worklore(?![\w.-])")
+
 
 class Merge(NamedTuple):
-    """What a merge did. `mentions` are files elsewhere that still name the old folder."""
+    """What a merge did. `updated` now name the new folder, and `mentions` still the old one."""
 
     folder: str
     moved: list[str]
     clashes: list[Diagnostic]
+    updated: list[str]
     mentions: list[str]
 
 
@@ -28,27 +34,43 @@ def merge_workspaces(root: Root, *, dry_run: bool = False) -> Merge | None:
     """None if there is only one. It goes file by file, so a second run finishes a stopped one."""
     if (old := shadowed_root(root)) is None:
         return None
-    folder, moved, clashes = root.relative(old), [], []
-    files = (each for each in sorted(old.rglob("*")) if each.is_symlink() or not each.is_dir())
-    for file in files:
-        name = file.relative_to(old)
-        if name.parts[0] == root.cache.name:
-            continue
-        target = root.path / name
-        if _can_move(root, file, target):
-            moved.append(root.relative(target))
-            if not dry_run:
-                _move(root, file, target)
-        else:
-            what = f"`{root.relative(target)}` has other text, so this file was not moved."
-            remedy = "Copy what you need into that file, and delete this one."
-            found = problem("split-workspace", root.relative(file), 1, what, remedy)
-            clashes.append(found._replace(severity="error"))
+    found = (each for each in sorted(old.rglob("*")) if each.is_symlink() or not each.is_dir())
+    targets = {
+        file: root.path / file.relative_to(old)
+        for file in found
+        if not file.is_relative_to(old / root.cache.name)
+    }
+    stuck = [file for file, target in targets.items() if not _can_move(root, file, target)]
+    folder, clashes = root.relative(old), [_clash(root, file, targets[file]) for file in stuck]
+    if old / SETTINGS_NAME in stuck:
+        # Files that those settings keep off the site would be published without them.
+        return Merge(folder, [], clashes, [], [])
+    moves = {file: target for file, target in targets.items() if file not in stuck}
+    ours = (
+        file for name in _NAMING_ROOT for file in root.repository.glob(name) if root.holds(file)
+    )
+    naming = [file for file in ours if _OLD_NAME.search(file.read_bytes())]
+    updated = list(map(root.relative, naming))
+    passed_over = (root.prefix, f"{folder}/", *updated)
+    mentions = [
+        p for p in files_mentioning(root.repository, old.name) if not p.startswith(passed_over)
+    ]
     if not dry_run:
+        for file in (*naming, *(each for each in moves if each == old / SETTINGS_NAME)):
+            write_file(file, _OLD_NAME.sub(root.path.name.encode(), file.read_bytes()))
+        # The settings go first, so that a merge that is stopped publishes nothing by mistake.
+        for file in sorted(moves, key=lambda file: file != old / SETTINGS_NAME):
+            _move(root, file, moves[file])
         _remove_empty(old)
-    mentions = files_mentioning(root.repository, old.name)
-    elsewhere = [path for path in mentions if not path.startswith((root.prefix, f"{folder}/"))]
-    return Merge(folder, moved, clashes, elsewhere)
+    return Merge(folder, list(map(root.relative, moves.values())), clashes, updated, mentions)
+
+
+def _clash(root: Root, file: Path, target: Path) -> Diagnostic:
+    what = f"`{root.relative(target)}` has other text, so this file was not moved."
+    remedy = "Copy what you need into that file, delete this one, and migrate again."
+    return problem("split-workspace", root.relative(file), 1, what, remedy)._replace(
+        severity="error"
+    )
 
 
 def _can_move(root: Root, file: Path, target: Path) -> bool:
@@ -63,10 +85,6 @@ def _can_move(root: Root, file: Path, target: Path) -> bool:
 
 def _move(root: Root, file: Path, target: Path) -> None:
     at_top = target.parent == root.path
-    if at_top and target.name == SETTINGS_NAME:
-        # A pattern that names the old folder would stop keeping its files off the site.
-        old, new = (f"{each.parent.name}/".encode() for each in (file, target))
-        write_file(file, file.read_bytes().replace(old, new))
     if not target.exists() or _is_blank(target):
         target.parent.mkdir(parents=True, exist_ok=True)
         file.replace(target)

@@ -1,0 +1,1 @@
+session_commit_message: chore: record journal
