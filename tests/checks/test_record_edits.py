@@ -35,6 +35,8 @@ class TestReverts:
     @pytest.fixture(params=["--squash", "--no-ff", "--ff-only"])
     def merged(self, request, repo):
         """On a branch off a main into which code and its record were just merged."""
+        repo.record("s-0")
+        repo.commit()
         repo.git("switch", "-c", "feature")
         (repo.path / "a.py").write_text("pass\n")
         repo.commit("Add a")
@@ -133,7 +135,8 @@ class TestRealFormatters:
         def as_read():
             workspace = repo.read()
             fields = [page.fields for page in workspace.pages.values()]
-            return [session.record for session in workspace.sessions], fields, repo.check()
+            codes = [each.code for each in repo.check()]
+            return [session.record for session in workspace.sessions], fields, codes
 
         repo.run("init")
         repo.journal(journal_block(1, "Old", summary="Did *the* work."))

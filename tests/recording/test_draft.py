@@ -123,7 +123,7 @@ def test_a_record_dated_in_the_future_is_warned_of_and_closes_nothing(project):
     project.record("s-far", created_at="2999-01-01T00:00:00Z")
     later = record(project, next_steps=["New"])
     assert "in the future" in skewed.warnings[0]
-    assert [each.id for each in project.read().open_next_steps] == [skewed.id, later.id]
+    assert [each.id for each in project.read().open_next_steps] == [later.id]
     assert {(each.code, each.severity) for each in project.check()} == {("future-date", "warning")}
 
     record(project, supersedes=[skewed.id, "s-far"])

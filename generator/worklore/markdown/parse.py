@@ -13,6 +13,7 @@ import comrak
 
 from worklore.markdown.formulas import Formulas
 from worklore.markdown.marks import Citation, Mark, find_marks
+from worklore.model.control_characters import harmless
 from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
 
 # Unicode noncharacters, which are reserved for a program's internal use.
@@ -93,7 +94,8 @@ def parse(text: str, *, positions: bool = False) -> Parsed:
     result = comrak.markdown_to_html(text, _EXTENSIONS, None, _RENDERING[positions])
     if not result.isascii():
         result = _restore(formulas.restore(result), marks)
-    return Parsed(result, marks)
+    # An entity such as `&#27;` spells a control character that masking could not see.
+    return Parsed(harmless(result) if "&#" in text else result, marks)
 
 
 def plain_text(fragment: str, marks: list[Mark] | None = None) -> str:
