@@ -215,3 +215,21 @@ def test_no_secret_or_home_name_reaches_the_model(maintainer, endpoint, wiki):
     assert "/home/ana" not in sent
     assert f"{line}\n\n{CLAIM}\n\n{SHIPPING}" in file.read_text()
     assert key not in (wiki.root / f"wiki/runs/{run_id}.json").read_text()
+
+
+def test_tidy_merges_pages_as_one_run(maintainer, endpoint, wiki):
+    wiki.write("wiki/pages/rule-a.md", RULE)
+    wiki.write("wiki/pages/rule-b.md", page("rule", SHIPPING))
+    endpoint.play(
+        [read("rule-a"), read("rule-b")],
+        [write("rule-b", "")],
+        STOP,
+        [edit("rule-a", CLAIM, f"{CLAIM}\n\n{SHIPPING}")],
+    )
+    assert maintainer.json("tidy", "rule-a", "rule-b")["pages_changed"] == ["rule-a", "rule-b"]
+    assert "still holds, but no page cites it" in endpoint.requests[-1].text
+    workspace = wiki.read()
+    assert workspace.wiki_page("rule-b").slug == "rule-a"
+    assert [run.operation for run in workspace.runs] == ["tidy"]
+    assert statuses(wiki) == {"policy": "pending"}
+    assert "Did you mean `rule-a`" in maintainer.json("tidy", "rule-aa", status=1)["error"]

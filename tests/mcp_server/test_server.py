@@ -147,3 +147,20 @@ def test_without_the_extra_it_says_how_to_install_it(project, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['mcp'] = None")
     done = project.run("mcp", status=1, env={"PYTHONPATH": str(tmp_path)})
     assert 'pip install ".[mcp]"' in done.stderr
+
+
+def test_an_agent_updates_the_wiki(wiki):
+    wiki.write("sources/terms.txt", "Otters float.\n" * 2000 + "The end.")
+    with connected(wiki) as agent:
+        batch = agent.call("wiki_backlog")
+        assert "page=2" in batch["shown"]
+        assert "The end." in agent.call("wiki_backlog", page=batch["pages"])["brief"]
+        base = agent.call("wiki_read_page", slug="glossary")["digest"]
+
+        def propose(text):
+            pages = [{"slug": "glossary", "base": base, "text": text}]
+            return agent.call("wiki_propose", source_ids=batch["source_ids"], pages=pages)
+
+        assert "unquoted-claim" in propose("Otters float [src: terms].")["shown"]
+        assert propose('Otters float [src: terms "Otters float"].')["status"] == "maintained"
+        assert agent.call("wiki_backlog")["source_ids"] == []

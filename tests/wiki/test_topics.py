@@ -6,7 +6,9 @@ import worklore
 from support.maintainer import CLAIM
 from support.sites import Pages
 
-TOPIC = "---\ntitle: How we deploy\nkind: topic\n---\n\nWe deploy on Mondays.\n\nNever on Fridays.\n"
+TOPIC = (
+    "---\ntitle: How we deploy\nkind: topic\n---\n\nWe deploy on Mondays.\n\nNever on Fridays.\n"
+)
 
 
 @pytest.mark.parametrize("slug", ["deploying", "log", "page", "policy", "rule-x", "部署 Notes"])

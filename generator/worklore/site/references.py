@@ -32,6 +32,7 @@ class References:
     def __init__(
         self, workspace: Workspace, links: list[ResolvedLink], claims: list[ReviewedClaim]
     ) -> None:
+        # By URL, since a topic may have a source's id for its slug.
         self.backlinks: dict[str, dict[str, Item]] = defaultdict(dict)
         self.claims: dict[str, dict[ReviewedClaim, None]] = defaultdict(dict)
         # By the URL of the source's page, then by anchor.
@@ -39,7 +40,7 @@ class References:
         self.decisions: dict[str, list[Decision]] = defaultdict(list)
         for link in links:
             if (target := link.target.item) and target is not link.owner:
-                self.backlinks[target.id][link.owner.id] = link.owner
+                self.backlinks[target.url][link.owner.url] = link.owner
         for claim in claims:
             for source in filter(None, (support.source for support in claim.supports)):
                 self.claims[source.id][claim] = None

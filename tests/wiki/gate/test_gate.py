@@ -65,6 +65,8 @@ def test_an_addition_that_passes(change, added):
         ("Refunds are free [src: policy].", "unquoted-claim"),
         (f"{SHIPPING} Returns are free [src: policy].", "unquoted-claim"),
         ('Refunds are free [src: policy "are"].', "unquoted-claim"),
+        ('Returns are free [src: policy "delivery"].', "unquoted-claim"),
+        (f"{SHIPPING} Returns are free.", "uncited-claim"),
         (f"Members have 90 days {CITED}.", "wrong-number"),
         ("| A | B |\n|---|---|\n| Refunds | Free |\n" + f"| C | {SHIPPING} |", "uncited-claim"),
         ('Free [src: policy "free"].', "quote-not-found"),

@@ -118,7 +118,10 @@ def test_a_later_import_adds_new_pages_and_overwrites_none(bring, project, other
     assert again["pages"] == ["locks"]
     assert "wiki/entities/hinges.md" in [each["path"] for each in again["skipped"]]
     pages = project.read().pages
-    assert (pages["hinges"].body.text, pages["entities-hinges"].body.text[-6:]) == ("Ours.", "maker.")
+    assert (pages["hinges"].body.text, pages["entities-hinges"].body.text[-6:]) == (
+        "Ours.",
+        "maker.",
+    )
     assert pages["locks"].body.text == "See [[door-swing|Door swing]]."
 
 

@@ -16,7 +16,7 @@ def backlinks(site: Site, item: Item, prose: Prose) -> Markup:
     references = site.references
     claims = references.claims.get(item.id, {}) if item.citable else {}
     decisions = references.decisions.get(item.id, []) if item.citable else []
-    linkers = references.backlinks.get(item.id, {})
+    linkers = references.backlinks.get(item.url, {})
     if not (claims or decisions or linkers):
         return Markup()
     return site.render(

@@ -30,7 +30,7 @@ def _edges(site: Site) -> list[Edge]:
     for page in pages.values():
         sources = filter(None, map(site.workspace.source, page.fields.source_ids))
         edges.update(dict.fromkeys((page, source) for source in sources))
-        for other in site.references.backlinks.get(page.slug, {}).values():
+        for other in site.references.backlinks.get(page.url, {}).values():
             if isinstance(other, WikiPage) and (page, other) not in edges:
                 edges[other, page] = None
     return list(edges)

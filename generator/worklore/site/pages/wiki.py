@@ -24,6 +24,7 @@ from worklore.site.prose.plain import describe, words
 from worklore.site.prose.rendering import Prose
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
+from worklore.wiki.source_states import undone_by
 
 _PAGE_SIZE = 100
 
@@ -103,4 +104,8 @@ def _log_page(site: Site, runs: Sequence[Run], pager: Pager) -> Page:
     title, earlier = site.templates.translate("Wiki log"), site.workspace.earlier_log
     shown = earlier and pager.number == 1
     before = Prose(site, None).block(earlier) if earlier and shown else Markup()
-    return Page(title, site.render("log.html", title=title, before=before, runs=runs, pager=pager))
+    undone = undone_by(site.workspace)
+    html = site.render(
+        "log.html", title=title, before=before, runs=runs, undone=undone, pager=pager
+    )
+    return Page(title, html)
