@@ -68,7 +68,10 @@ def plant(repo, chance, *, deleted):
     return f"The {CANARY} says {' and '.join(mentions)} at last."
 
 
-@pytest.mark.parametrize(("seed", "deleted"), [(1, False), (2, False), (3, True)])
+@pytest.mark.parametrize(
+    ("seed", "deleted"),
+    [(1, False), (2, True), *(pytest.param(n, False, marks=pytest.mark.slow) for n in (3, 4, 5))],
+)
 def test_no_name_or_word_of_an_excluded_source_is_in_any_byte_of_the_site(
     repo, tmp_path, seed, deleted
 ):
@@ -78,7 +81,9 @@ def test_no_name_or_word_of_an_excluded_source_is_in_any_byte_of_the_site(
     repo.commit(f"Raise what the {WORDS} earns")
     repo.write("../app.py", f"print('{CANARY}')\n")
     repo.write("../docs/zebra.md", f"Again {SECRET}.\n")
-    mixed = repo.commit(f"Start the app, see docs/zebra.md\n\n{text}")
+    mixed = repo.commit(f"Start the app, see docs/zebra.md\n\n{SECRET}")
+    repo.write("../app.py", f'# {CANARY} [src: zebra "{SECRET}"]\n# {WORDS}\n')
+    repo.commit(f"Go on with the app\n\n{text}")
 
     ids = [] if deleted else [source_id for source_id, _, _ in PRIVATE]
     repo.record(
@@ -99,8 +104,18 @@ def test_no_name_or_word_of_an_excluded_source_is_in_any_byte_of_the_site(
     repo.write("sources/near.txt", f'The {CANARY} [src: zebra "{SECRET}"] flies.')
     quotes = [f'{each} "{SECRET}"' for each in ids] + [f'{each} "no {WORDS}"' for each in ids]
     quotes += [f'near "{SECRET}"', f'task-04-01-open "{SECRET}"', f'commit:{mixed[:12]} "Start"']
+    quotes.append(f'file:app.py "{CANARY}"')
     quotes += [f'{each} "The {CANARY}"' for each in ("near", "plain", "notes", "s-1")]
-    cited = ["near", "plain", "notes", "s-1", "task-04-01-open", f"commit:{mixed[:12]}", *ids]
+    cited = [
+        "file:app.py",
+        "near",
+        "plain",
+        "notes",
+        "s-1",
+        "task-04-01-open",
+        f"commit:{mixed[:12]}",
+        *ids,
+    ]
     claims = "\n\n".join(f"It is so, see [[rule-zebra]] [src: {each}]." for each in quotes)
     repo.page("conflict-a", claims, cited, status="resolved", resolved_by="s-1")
     read = [{"id": source_id, "digest": "0"} for source_id, _, _ in PRIVATE]
@@ -123,6 +138,21 @@ def test_no_name_or_word_of_an_excluded_source_is_in_any_byte_of_the_site(
     }
     seen = files_holding(tmp_path / "site", CANARY)
     assert {"pagefind", "feed.xml", "llms.txt", "commits"} <= {n.partition("/")[0] for n in seen}
+
+
+def test_an_imported_wiki_publishes_nothing_of_an_excluded_raw_file(project, tmp_path):
+    links = "[the terms](../raw/zebra.md), [[zebra]], [[raw/zebra]] and raw/zebra.md"
+    page = f"---\ntitle: Pay\nsources: [zebra.md]\n---\n\nThe {CANARY} read {links}."
+    project.write("../../old/raw/zebra.md", f"# {WORDS}\n\n{SECRET}")
+    project.write("../../old/wiki/pay.md", page)
+    project.write("../../old/wiki/log.md", f"## [2026-01-01] ingest\n\n{links}")
+    project.run("wiki", "import", tmp_path / "old")
+    project.write("worklore.toml", '[publish]\nexclude = ["sources/zebra.md"]')
+
+    project.run("build", "--site-dir", tmp_path / "site")
+
+    assert files_holding(tmp_path / "site", NAME) + files_holding(tmp_path / "site", WORDS) == []
+    assert "wiki/pay/index.html" in files_holding(tmp_path / "site", CANARY)
 
 
 def test_a_citation_keeps_its_other_sources_and_its_flaw(project):
@@ -150,6 +180,15 @@ def test_a_deleted_files_pattern_is_in_use_while_something_quotes_the_file(proje
     assert [each.code for each in project.check()] == ["unused-exclude"]
     project.record("s-1", 'Pay [src: payroll "nine coins"].')
     assert project.check() == []
+
+
+def test_a_renamed_files_pattern_is_reported_though_something_quotes_it(repo):
+    repo.write("worklore.toml", '[publish]\nexclude = ["sources/payroll.md"]')
+    repo.write("sources/payroll.md", "Nine coins")
+    repo.record("s-1", 'Pay [src: payroll "Nine coins"].')
+    repo.commit()
+    repo.git("mv", ".worklore/sources/payroll.md", ".worklore/sources/pay.md")
+    assert [each.code for each in repo.check()] == ["unused-exclude"]
 
 
 @pytest.mark.parametrize("name", ["payroll-f719d5.md", "payroll.txt", "payroll-f719d5f719d5.txt"])

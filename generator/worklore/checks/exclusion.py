@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from worklore.checks.quotes import citations_in
 from worklore.diagnostics import Diagnostic, problem
 from worklore.repo.root import SETTINGS_NAME
+from worklore.workspace.earlier_ids import EarlierIds
 from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.settings import line_with, misplaced_settings
 from worklore.workspace.workspace import Workspace
@@ -18,12 +19,7 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
         yield problem("ignored-file", root.relative(file), 1, what, remedy)
     for pattern in workspace.settings.publish.exclude:
         exclusion = Exclusion(workspace, [pattern])
-        # A deleted file's pattern still hides what others quote from it.
-        if (
-            pattern != "*"
-            and exclusion.hides_nothing
-            and not _hides_a_citation(workspace, exclusion)
-        ):
+        if pattern != "*" and exclusion.hides_nothing and not _guards_quotes(workspace, exclusion):
             what = f'The pattern "{pattern}" in `[publish] exclude` matches nothing.'
             remedy = "Give an id, or a path from the workspace or the repository."
             line = line_with(root, pattern)
@@ -32,11 +28,11 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
             yield found.as_note() if "*" in pattern else found
 
 
-def _hides_a_citation(workspace: Workspace, exclusion: Exclusion) -> bool:
-    ids = (source.id for run in workspace.runs for source in run.sources)
-    return any(map(exclusion.hides_id, ids)) or any(
-        exclusion.hides_id(reference.source_id)
-        for item in workspace.items
-        for citation in citations_in(item)
-        for reference in citation.references
-    )
+def _guards_quotes(workspace: Workspace, exclusion: Exclusion) -> bool:
+    """A deleted file's pattern still hides what others say of it. A renamed file has escaped."""
+    ids = {source.id for run in workspace.runs for source in run.sources}
+    citations = (citation for item in workspace.items for citation in citations_in(item))
+    ids.update(each.source_id for citation in citations for each in citation.references)
+    hidden = set(filter(exclusion.hides_id, ids))
+    earlier = EarlierIds(workspace.root, [*workspace.spec, *workspace.documents], lambda: hidden)
+    return bool(hidden) and not any(earlier.fates.values())

@@ -70,6 +70,8 @@ class Redaction:
         self._names = exclusion.hidden_ids | {
             task.name for task in whole.tasks if task.id in exclusion.hidden_ids
         }
+        hidden = whole.items if exclusion.hidden_ids else ()
+        self._titles = {item.title for item in hidden if item.id in exclusion.hidden_ids}
         # Chinese puts no space around a file's name, so these are looked for letter by letter.
         files = "|".join(map(re.escape, sorted(exclusion.document_names, key=len, reverse=True)))
         self._files = re.compile(rf"(?<![\w.-])(?:[\w./-]*/)?(?:{files or '(?!)'})", re.A | re.I)
@@ -180,7 +182,9 @@ class Redaction:
         for start, mark in _all_marks(text):
             raw, new = text[start : start + len(mark.raw)], None
             if isinstance(mark, WikiLink):
-                new = (mark.text or _GAP) if self._leads_to_hidden(mark) else None
+                new = (
+                    self._label(mark.text or "", mark.slug) if self._leads_to_hidden(mark) else None
+                )
             elif mark.references:
                 new = self._citation(mark, path)
             else:
@@ -242,8 +246,13 @@ class Redaction:
         destination = link[2].strip("<>").partition("#")[0].partition("?")[0]
         if not self._hides(destination, path):
             return link[0]
-        stem = posixpath.splitext(posixpath.basename(unquote(destination)))[0]
-        return _GAP if link[1].strip("`*").lower() in ("", stem.lower()) else link[1]
+        return self._label(link[1], posixpath.basename(unquote(destination)))
+
+    def _label(self, label: str, target: str) -> str:
+        """A link's words stay, unless they are only the name or the title of what is hidden."""
+        names = (posixpath.splitext(each)[0].rpartition("/")[2] for each in (label, target))
+        own, other = (name.strip("`*").lower() for name in names)
+        return _GAP if own in ("", other) or label in self._titles else label
 
     def _hides(self, name: str, written_in: str) -> bool:
         if name in self._names:
