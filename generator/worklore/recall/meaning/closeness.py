@@ -1,5 +1,6 @@
 """How close in meaning each passage is to a question."""
 
+import math
 import sqlite3
 from collections.abc import Collection, Sequence
 
@@ -20,7 +21,7 @@ class Closeness:
     """One question against the passages that have a vector.
 
     Models' cosines are not comparable, so closeness is 0 at the model's mean cosine between
-    unrelated texts, and counts in their standard deviations. An answer is usually at 2 or more.
+    unrelated texts, and counts in their standard deviations. An answer is usually at 1.5 or more.
     """
 
     def __init__(
@@ -34,6 +35,8 @@ class Closeness:
         self._encoder, self._question = encoder, question
         self._keys, self._values = keys, self._scaled(values)
         self.embedded_share = len(keys) / total
+        # The more passages there are, the closer the closest comes by chance: about with this.
+        self.crowding = math.log(len(keys))
 
     def of_items(self) -> dict[int, float]:
         """Each item's closest passage."""

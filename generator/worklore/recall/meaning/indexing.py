@@ -53,15 +53,15 @@ def embed_workspace(
             if warn:
                 warn(f"Getting the model {name} ready.")
             model = convert_model(root, name)
-        total, waiting = ask(root, partial(_backlog, done=stored_digests(model)), warn)
+        total, waiting = ask(root, partial(backlog, done=stored_digests(model)), warn)
         if waiting:
-            _embed(model, waiting, report)
+            embed(model, waiting, report)
     finally:
         lock.release()
     return {"passages": total, "embedded": len(waiting), "model": name}
 
 
-def _backlog(db: sqlite3.Connection, done: set[int]) -> tuple[int, list[tuple[int, str]]]:
+def backlog(db: sqlite3.Connection, done: set[int]) -> tuple[int, list[tuple[int, str]]]:
     """How many texts there are, and the digest and text of each that has no vector.
 
     Every item's opening comes before any item's second passage, and newer items first, so that an
@@ -80,7 +80,7 @@ def _backlog(db: sqlite3.Connection, done: set[int]) -> tuple[int, list[tuple[in
     return len(keys), [(digest, texts[key]) for digest, key in waiting.items()]
 
 
-def _embed(model: Model, waiting: list[tuple[int, str]], report: Report | None) -> None:
+def embed(model: Model, waiting: list[tuple[int, str]], report: Report | None) -> None:
     from worklore.recall.meaning.encoder import Encoder
     from worklore.recall.meaning.vectors import add_vectors
     from worklore.recall.meaning.vocabulary import load_vocabulary

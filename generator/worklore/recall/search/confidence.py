@@ -7,9 +7,12 @@ from worklore.model.folding import CJK_RUN
 from worklore.recall.search.scoring import Matches, Scorer, Scores
 
 # In closeness, plus the share of the question's words that the passage has, less the doubt.
-_ANSWERS = 1.45
-# Once one passage answers, the workspace knows the subject, and others need not be as close.
-_ALSO_ANSWERS = 1.05
+# It rises with crowding, from that of a handful of passages to that of several hundred.
+_ANSWERS_AMONG_FEW, _ANSWERS_AMONG_MANY, _MANY = 0.95, 1.45, math.log(600)
+# Once one passage answers, the workspace knows the subject, and others may fall short by this.
+_LEEWAY = 0.4
+# But beside a clear answer, a far poorer one is noise.
+_BEHIND_THE_BEST = 1.0
 _UNKNOWN_WORDS_DOUBT = 2.0
 _UNKNOWN_NAME_DOUBT = 1.0
 # With this many passages in a language, that a word of it never occurs starts to mean something.
@@ -37,15 +40,16 @@ class Threshold:
         share = 0.9 / math.sqrt(self._scorer.query.length)
         return max(0.25, min(0.5, share)) + 0.15 * self._doubt
 
-    def close_enough(self, matches: Matches, closeness: Scores) -> set[int]:
+    def close_enough(self, matches: Matches, closeness: Scores, crowding: float) -> set[int]:
         """The passages that answer by their meaning."""
         sure = {
             key: value + self._scorer.coverage(matches, key) - self._doubt
             for key, value in closeness.items()
         }
-        if max(sure.values(), default=0) < _ANSWERS:
-            return set()
-        return {key for key, value in sure.items() if value >= _ALSO_ANSWERS}
+        rise = (_ANSWERS_AMONG_MANY - _ANSWERS_AMONG_FEW) * min(crowding / _MANY, 1)
+        needed, best = _ANSWERS_AMONG_FEW + rise, max(sure.values(), default=0)
+        least = max(needed - _LEEWAY, best - _BEHIND_THE_BEST)
+        return {key for key, value in sure.items() if value >= least and best >= needed}
 
 
 def _doubt(db: sqlite3.Connection, scorer: Scorer) -> float:

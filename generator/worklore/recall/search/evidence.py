@@ -110,7 +110,8 @@ def _best_excerpts(
         matches = scorer.in_passages(by_key)
         close = closeness.of_passages(by_key) if closeness else {}
         blended.append(blend(scorer.relevance(matches), close))
-        answering |= threshold.close_enough(matches, close)
+        if closeness:
+            answering |= threshold.close_enough(matches, close, closeness.crowding)
     worth = {key: by_key[key // PER_ITEM].score + score for key, score in fuse(blended).items()}
     keys = sorted(worth, key=lambda key: (-round(worth[key], 6), by_key[key // PER_ITEM].id, key))
     keys = keys[: (limit and max(limit, _PASSAGES_READ)) or None]

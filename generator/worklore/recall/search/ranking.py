@@ -25,8 +25,9 @@ _UNWRITTEN = (
     "SELECT key FROM items WHERE kind = 'commit'"
     " UNION ALL SELECT key FROM tags WHERE name = 'captured'"
 )
-# How close in meaning an item must be if it has none of the words. One word says less to the model.
-_CLOSE, _CLOSE_TO_A_WORD = 1.0, 2.0
+# How close in meaning an item must be, for each unit of crowding, if it has none of the words.
+# One word says less to the model than a sentence.
+_CLOSE, _CLOSE_TO_A_WORD = 0.13, 0.24
 _ITEMS_REREAD = 100
 _LEAST_POOL = 300
 # Of any five hits in a row, at most two are of one task, while others match as well.
@@ -150,7 +151,7 @@ def _first_scores(wording: Wording, unwritten: Collection[int]) -> Scores:
     if closeness is None:
         return scores
     close = closeness.of_items()
-    enough = _CLOSE_TO_A_WORD if scorer.query.is_lookup else _CLOSE
+    enough = (_CLOSE_TO_A_WORD if scorer.query.is_lookup else _CLOSE) * max(closeness.crowding, 2)
     # An item with no vector yet is taken to be as high by meaning as it is by words.
     by_words, by_meaning = sorted(scores.values()), sorted(close.values(), reverse=True)
     for key in scores.keys() - close.keys():
