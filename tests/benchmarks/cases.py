@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from benchmarks.serving import time_serve
 SCALE = 10
 # About one record in eight holds this word.
 QUERY = "checksum"
+QUESTION = "Why does the worker retry an upload when the checksum of its payload is wrong?"
 GIT_SETTINGS = {
     "user.name": "Benchmark",
     "user.email": "benchmark@example.invalid",
@@ -166,14 +168,23 @@ class Bench:
     def warm_recall(self) -> None:
         grep = [program("grep"), "-rli", QUERY, self.root / "workspace"]
         self.results.run("grep", grep, self.project)
-        for arguments in (["search", QUERY], ["list"], ["context"]):
+        for arguments in (["search", QUERY, "--mode", "words"], ["list"], ["context"]):
             run_untimed([program("worklore"), *arguments], self.project)
             self.worklore(arguments[0], *arguments)
+
+    def questions(self) -> None:
+        """Each from a new process, which has to load the model."""
+        script = Path(__file__).with_name("stand_in_vectors.py")
+        if subprocess.run([sys.executable, script, self.root], check=False).returncode:
+            raise BenchmarkError("The workspace could not be given vectors.")
+        self.worklore("search", "search", QUERY, "--mode", "words")
+        for command, mode in (("search", "words"), ("search", "meaning"), ("evidence", "meaning")):
+            self.worklore(f"{command} by {mode}", command, QUESTION, "--mode", mode)
 
     def hooks(self) -> None:
         """Each event is a new session's, since a hook recalls nothing twice."""
         run_untimed([program("worklore"), "search", QUERY], self.project)
-        self.worklore("search", "search", QUERY)
+        self.worklore("search", "search", QUERY, "--mode", "words")
         self.results.run("python", [sys.executable, "-c", "pass"], self.project)
         record = rivals.read_page(self.newest_record())[0]
         file = self.project / record["paths"][0]
@@ -207,6 +218,7 @@ GROUPS: dict[str, list[Case]] = {
     "serve": [Bench.hugo, Bench.serve],
     "check": [Bench.hugo, Bench.check],
     "recall": [Bench.warm_recall],
+    "meaning": [Bench.questions],
     "hooks": [Bench.hooks],
     "mkdocs": [Bench.hugo, Bench.mkdocs],
     "zensical": [Bench.hugo, Bench.zensical],

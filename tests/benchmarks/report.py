@@ -20,6 +20,7 @@ BASELINES = {
     "search": "search",
 }
 MAX_BUILD_MEMORY = 600_000_000
+MAX_QUESTION_MEMORY = 500_000_000
 MAX_PAGE_SIZE = 150_000
 MAX_TIME_GROWTH = 12
 MAX_MEMORY_GROWTH = 10
@@ -45,6 +46,9 @@ ROWS = {
     "first search": Row("First `worklore search`, which builds its cache"),
     "grep": Row("`grep -rli` over the records"),
     "search": Row("Warm `worklore search`", "grep", 4),
+    "search by words": Row("A question, by words", "search"),
+    "search by meaning": Row("A question, by meaning", "search", 5),
+    "evidence by meaning": Row("Evidence for it, by meaning", "search"),
     "list": Row("Warm `worklore list`", "grep", 4),
     "context": Row("Warm `worklore context`", "grep", 4),
     "python": Row("`python -c pass`"),
@@ -89,6 +93,9 @@ def limit_rows(results: Results) -> list[list[str]]:
     if peak := results.peak.get("build --no-search"):
         target = f"under {megabytes(MAX_BUILD_MEMORY)}: {verdict(peak < MAX_BUILD_MEMORY)}"
         rows.append(["Peak memory of `build --no-search`", megabytes(peak), target])
+    if peak := results.peak.get("search by meaning"):
+        target = f"under {megabytes(MAX_QUESTION_MEMORY)}: {verdict(peak < MAX_QUESTION_MEMORY)}"
+        rows.append(["Peak memory of a question by meaning", megabytes(peak), target])
     if results.largest_page:
         size, path = results.largest_page
         target = f"under {MAX_PAGE_SIZE // 1000} kB: {verdict(size < MAX_PAGE_SIZE)}"
