@@ -4,6 +4,8 @@ Each search asks this, so keep its imports light.
 """
 
 import json
+import platform
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -78,4 +80,14 @@ def stamp(file: Path) -> list[int]:
 
 def missing_extra() -> str | None:
     """What to do, if the extra is not installed."""
-    return None if all(map(find_spec, _PACKAGES)) else how_to_install("semantic")
+    if all(map(find_spec, _PACKAGES)):
+        return None
+    # As in pyproject.toml, where the extra leaves ONNX Runtime out on a newer Python.
+    is_intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
+    newest = 13 if is_intel_mac else 14
+    if sys.version_info.minor <= newest:
+        return how_to_install("semantic")
+    return (
+        "The `semantic` extra cannot work on this Python, for which ONNX Runtime has no wheel. "
+        f"Install it under Python 3.11 to 3.{newest}."
+    )
