@@ -14,6 +14,8 @@ from worklore.recall.index.words import spaced
 PER_ITEM = 1 << 20
 # For a FROM clause: the passages that are worth a vector.
 EMBEDDABLE = f"passages WHERE key / {PER_ITEM} NOT IN (SELECT key FROM tags WHERE name = 'routine')"
+# `json.dumps` would make an encoder for each call.
+as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class StoredPassage(NamedTuple):
@@ -29,13 +31,17 @@ class StoredPassage(NamedTuple):
         return [self.parts[each.number]._replace(text=each.text) for each in self.excerpts]
 
 
-def insert_passages(db: sqlite3.Connection, key: int, title: str, parts: Sequence[Part]) -> None:
+def insert_passages(
+    db: sqlite3.Connection, items: Iterable[tuple[int, str, Sequence[Part]]]
+) -> None:
+    """`items` has the key, title and parts of each."""
     rows, words = [], []
-    for passage_key, passage in enumerate(passages(parts), key * PER_ITEM):
-        spans = [(each.number, each.start, len(each.text), each.heading) for each in passage]
-        text_digest = int(digest(prose(title, parts, passage), length=15), 16)
-        rows.append((passage_key, text_digest, json.dumps(spans, ensure_ascii=False)))
-        words.append((passage_key, _words(title, parts, passage)))
+    for key, title, parts in items:
+        for passage_key, passage in enumerate(passages(parts), key * PER_ITEM):
+            spans = [(each.number, each.start, len(each.text), each.heading) for each in passage]
+            text_digest = int(digest(prose(title, parts, passage), length=15), 16)
+            rows.append((passage_key, text_digest, as_json(spans)))
+            words.append((passage_key, _words(title, parts, passage)))
     db.executemany("INSERT INTO passages VALUES (?, ?, ?)", rows)
     db.executemany("INSERT INTO passage_words (rowid, text) VALUES (?, ?)", words)
 

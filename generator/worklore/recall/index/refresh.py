@@ -2,7 +2,9 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +18,13 @@ from worklore.recall.index import history_rows, item_columns
 from worklore.recall.index.cache import fingerprint, read_state
 from worklore.recall.index.error_count import count_errors
 from worklore.recall.index.outlines import OutlineReader, Outlines
-from worklore.recall.index.passage_rows import delete_passages, insert_passages
+from worklore.recall.index.passage_rows import as_json, delete_passages, insert_passages
 from worklore.recall.index.words import PASSAGE_WORDS_TABLE, WORDS_TABLE, folded_text, word_columns
 from worklore.repo.root import Root
 from worklore.workspace.reader import collector_paused
 from worklore.workspace.workspace import Workspace
+
+_BATCH = 500
 
 
 def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
@@ -95,17 +99,14 @@ def _write_items(
     for row in stored.values():
         if row["key"] not in kept:
             _delete(db, row["key"])
-    for item in progress(changed, "Indexing"):
-        keys[item] = _insert(db, item, _row_id(workspace, item))
-    return keys
+    return keys | _insert(db, workspace, changed, "Indexing")
 
 
 def _write_commits(db: sqlite3.Connection, workspace: Workspace) -> None:
     gone, new = history_rows.commit_changes(db, workspace)
     for key in gone:
         _delete(db, key)
-    for commit in progress(new, "Indexing commits"):
-        _insert(db, commit, commit.id)
+    _insert(db, workspace, new, "Indexing commits")
 
 
 def _stored_parts(db: sqlite3.Connection, keys: dict[Item, int], item: Item) -> list[Part]:
@@ -126,25 +127,36 @@ def _signature(item: Item) -> str:
     return digest(item.kind, item.path, item.digest, derived, *files, length=32)
 
 
-def _insert(db: sqlite3.Connection, item: Item, row_id: str) -> int:
-    row = item_columns.columns(item) | {"id": row_id, "signature": _signature(item)}
-    insert = f"INSERT INTO items ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-    key = db.execute(insert, [*row.values()]).lastrowid or 0
-    parts = item.parts
-    spans = [(file.path, file.line, file.text.count("\n") + 1) for file in item.files]
-    details = [
-        json.dumps(each, ensure_ascii=False) for each in (item_columns.fields(item), spans, parts)
-    ]
-    db.execute("INSERT INTO details VALUES (?, ?, ?, ?)", (key, *details))
-    tags = [(key, *tag) for tag in item_columns.tags(item)]
+def _insert(
+    db: sqlite3.Connection, workspace: Workspace, items: Sequence[Item], label: str
+) -> dict[Item, int]:
+    """Returns their keys. A statement for many rows costs far less than one for each."""
+    first = db.execute("SELECT coalesce(max(key), 0) + 1 FROM items").fetchone()[0]
+    waiting = enumerate(progress(items, label), first)
+    while batch := list(islice(waiting, _BATCH)):
+        _insert_batch(db, [(key, _row_id(workspace, item), item) for key, item in batch])
+    return {item: key for key, item in enumerate(items, first)}
+
+
+def _insert_batch(db: sqlite3.Connection, batch: list[tuple[int, str, Item]]) -> None:
+    rows, details, tags, folded, words, texts = [], [], [], [], [], []
+    for key, row_id, item in batch:
+        parts = item.parts
+        spans = [(file.path, file.line, file.text.count("\n") + 1) for file in item.files]
+        own = {"key": key, "id": row_id, "signature": _signature(item)}
+        rows.append(item_columns.columns(item) | own)
+        details.append((key, *map(as_json, (item_columns.fields(item), spans, parts))))
+        tags += [(key, *tag) for tag in item_columns.tags(item)]
+        folded.append((key, folded_text(row_id, item.title, parts)))
+        words.append((key, *word_columns(row_id, item.title, parts)))
+        texts.append((key, item.title, parts))
+    insert = f"INSERT INTO items ({', '.join(rows[0])}) VALUES ({', '.join('?' * len(rows[0]))})"
+    db.executemany(insert, [[*row.values()] for row in rows])
+    db.executemany("INSERT INTO details VALUES (?, ?, ?, ?)", details)
     db.executemany("INSERT OR IGNORE INTO tags VALUES (?, ?, ?)", tags)
-    db.execute("INSERT INTO folded VALUES (?, ?)", (key, folded_text(row_id, item.title, parts)))
-    db.execute(
-        "INSERT INTO words (rowid, title, lead, body) VALUES (?, ?, ?, ?)",
-        (key, *word_columns(row_id, item.title, parts)),
-    )
-    insert_passages(db, key, item.title, parts)
-    return key
+    db.executemany("INSERT INTO folded VALUES (?, ?)", folded)
+    db.executemany("INSERT INTO words (rowid, title, lead, body) VALUES (?, ?, ?, ?)", words)
+    insert_passages(db, texts)
 
 
 def _delete(db: sqlite3.Connection, key: int) -> None:

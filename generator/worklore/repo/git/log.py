@@ -5,6 +5,7 @@ Text is as git gives it: mask it before showing it.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from worklore.model.commit import Change, GitCommit
@@ -20,6 +21,7 @@ _DIFF = ("-m", "--first-parent", "--no-relative", "--no-ext-diff", "--no-textcon
 _FIELDS = "--format=%x01%H%x00%P%x00%aN%x00%aI%x00%ct%x00%B"
 # A partial clone lacks the text that finds an edited rename, and may lack the trees too.
 _DETAIL = (("--name-status", "-M"), ("--name-status", "-M100%"), ("--no-patch",))
+_BATCH = 1_000
 _FILE_HEADER = re.compile(r"^diff --git .*\n(?:(?!--- |diff --git ).*\n)*", re.MULTILINE)
 
 
@@ -34,14 +36,27 @@ def resolve_hashes(folder: Path, hashes: Iterable[str]) -> dict[str, str]:
     }
 
 
-def read_commits(folder: Path, hashes: Sequence[str]) -> list[GitCommit]:
+def read_commits(folder: Path, hashes: Sequence[str]) -> Iterator[GitCommit]:
     """The commits with these full hashes, in as much detail as the clone has."""
+    if len(hashes) <= _BATCH:
+        yield from _without_cut_off(folder, _parse(_log(folder, hashes)))
+        return
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import.
+
+    # git works on the next batches while the caller goes through this one.
+    batches = [hashes[start : start + _BATCH] for start in range(0, len(hashes), _BATCH)]
+    with ThreadPoolExecutor(2) as pool:
+        for log in pool.map(partial(_log, folder), batches):
+            yield from _without_cut_off(folder, _parse(log))
+
+
+def _log(folder: Path, hashes: Sequence[str]) -> str:
     for detail in _DETAIL if hashes else ():
         diff = () if "--no-patch" in detail else _DIFF
         arguments = (*_LOG, *diff, *detail, "-z", "--encoding=UTF-8", _FIELDS)
         if log := ask_git(folder, *arguments, stdin=_lines(hashes)):
-            return _without_cut_off(folder, _parse(log))
-    return []
+            return log
+    return ""
 
 
 def commit_facts(folder: Path, hashes: Iterable[str]) -> dict[str, GitCommit]:
@@ -63,7 +78,7 @@ def hashes_after(
 def commits_after(
     folder: Path, bases: Iterable[str], most: int = -1, *, merges: bool = True
 ) -> list[GitCommit]:
-    return read_commits(folder, hashes_after(folder, bases, most, merges=merges))
+    return list(read_commits(folder, hashes_after(folder, bases, most, merges=merges)))
 
 
 def read_patches(

@@ -7,7 +7,8 @@ from pathlib import Path
 from worklore.repo.git import GitError
 
 # A partial clone would fetch what it lacks. An older git stops only if no protocol is allowed.
-_OFFLINE = {"GIT_ALLOW_PROTOCOL": ""}
+# Into a pipe, git would also write each commit of a log on its own.
+_QUESTION = {"GIT_ALLOW_PROTOCOL": "", "GIT_FLUSH": "0"}
 
 
 def run_git(
@@ -34,6 +35,6 @@ def run_git(
 def ask_git(folder: Path, *arguments: str, stdin: str = "") -> str | None:
     """git's output without its last line end, or None when git has no answer."""
     try:
-        return run_git(folder, *arguments, stdin=stdin, env=_OFFLINE).removesuffix("\n") or None
+        return run_git(folder, *arguments, stdin=stdin, env=_QUESTION).removesuffix("\n") or None
     except GitError:
         return None

@@ -13,6 +13,7 @@ _FILE_NAME = "history.sqlite"
 _PATIENCE_SECONDS = 2
 _TABLE = "CREATE TABLE IF NOT EXISTS facts (topic, key, value, PRIMARY KEY (topic, key))"
 _LOOKUP = "SELECT key, value FROM facts WHERE topic = ? AND key IN (SELECT value FROM json_each(?))"
+_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class CommitCache:
@@ -38,7 +39,7 @@ class CommitCache:
         missing = [key for key in wanted if key not in known]
         if found := missing and work_out(missing):
             with suppress(OSError, sqlite3.Error), self._open() as db:
-                new = ((topic, key, json.dumps(value)) for key, value in found.items())
+                new = ((topic, key, _encode(value)) for key, value in sorted(found.items()))
                 db.executemany("REPLACE INTO facts VALUES (?, ?, ?)", new)
             known.update(found)
         return known
