@@ -9,7 +9,7 @@ import sysconfig
 import pytest
 import yaml
 
-from support.project import Project
+from support.project import Project, journal_block
 from worklore.connect.trellis.skips import with_skips, without_skips
 from worklore.diagnostics import WorkloreError
 
@@ -177,3 +177,40 @@ def test_refusals_change_nothing(trellis):
 def test_no_trellis(project):
     assert "trellis init" in project.run("connect", "trellis", status=1).stderr
     assert list(project.root.iterdir()) == []
+
+
+def test_check_says_when_an_update_of_trellis_has_disconnected_it(trellis):
+    def messages():
+        return [each.message for each in trellis.check() if each.code == "trellis-disconnected"]
+
+    trellis.run("connect", "trellis")
+    trellis.run("connect", "claude")
+    assert messages() == []
+    trellis.write("config.yaml", "# As Trellis ships it\n")
+    trellis.write("scripts/add_session.py", "print('newer writer')\n")
+    trellis.write("../.claude/settings.json", "{}")
+    remedies = sorted(message.rpartition("`worklore ")[2] for message in messages())
+    assert remedies == ["connect claude`.", "connect trellis`.", "connect trellis`."]
+    trellis.run("connect", "trellis")
+    trellis.run("connect", "claude")
+    assert messages() == []
+
+
+def test_a_briefing_that_is_late_gives_way_to_a_short_one(trellis, monkeypatch):
+    trellis.journal(journal_block(1, "In a journal", date="2026-03-01"))
+    trellis.record("s-1", title="Recorded", next_steps=["Oil the hinges"])
+    said = trellis.run("context", env={"WORKLORE_ANSWER_BY": "0"}).stdout
+    assert said.index("Recorded") < said.index("Oil the hinges") < said.index("In a journal")
+    assert "The rest is being indexed" in said
+    assert (trellis.root / ".cache/recall.sqlite").stat().st_size
+
+    trellis.run("connect", "trellis")
+    monkeypatch.setenv("WORKLORE_BRIEFING_SECONDS", "-1")
+    assert script(trellis, "get_context.py").stdout.startswith("TRELLIS\n\n# Worklore briefing\n")
+
+
+def test_the_first_forwarders_task_gives_way_to_the_users_own(trellis):
+    trellis.task("03-01-b")
+    flags = ("--task", ".trellis/tasks/03-01-a", "--title", "T", "--task", "03-01-b")
+    trellis.run("record", *flags, env={"WORKLORE_ROOT": str(trellis.root)})
+    assert trellis.read().sessions[0].record.task == "03-01-b"

@@ -188,3 +188,25 @@ def test_a_source_that_keeps_failing_does_not_block_the_rest(maintainer, endpoin
     assert statuses(wiki) == {"bad": "failed", "new": "maintained", "policy": "maintained"}
     (failure,) = maintainer.json("status")["failures"]
     assert (failure["id"], failure["attempts"]) == ("bad", 2)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Your credit balance is too low to access the Anthropic API.",
+        "You have reached your specified API usage limits.",
+    ],
+)
+def test_an_account_that_cannot_pay_stops_the_run_and_blames_no_source(
+    maintainer, endpoint, wiki, said
+):
+    wiki.write("sources/other.md", "Fine.")
+    maintainer.settings(batch_size=1)
+    endpoint.script = lambda request: (400, said)
+
+    outcome = maintainer.json("run", status=1)
+
+    assert "out of credit or over its limit" in outcome["error"]
+    assert (outcome["failed_source_ids"], outcome["remaining"]) == ([], 2)
+    assert len({tuple(request.source_ids) for request in endpoint.requests}) == 1
+    assert set(statuses(wiki).values()) == {"pending"}

@@ -164,3 +164,20 @@ def test_an_agent_updates_the_wiki(wiki):
         assert "unquoted-claim" in propose("Otters float [src: terms].")["shown"]
         assert propose('Otters float [src: terms "Otters float"].')["status"] == "maintained"
         assert agent.call("wiki_backlog")["source_ids"] == []
+
+
+def test_one_value_is_taken_for_a_list_and_other_mistakes_are_explained(repo):
+    repo.write("sources/policy.md", "Thirty days.")
+    with connected(repo) as agent:
+        given = {"next_steps": "[ ] Oil, then paint", "tests": '["a", "b"]', "issues": 7}
+        ids = [agent.call("record_session", title="T", commits="HEAD, 0123456", **given)["id"]]
+        for items in ("No deploys", {"text": "A month", "source_ids": "policy"}):
+            ids.append(agent.call("update_project_state", confirmed_items=items)["id"])
+        said = agent.refusal("record_session", checkpoint="perhaps", issues=[{}])
+
+    first, own, cited = (repo.read().sources[id_].record for id_ in ids)
+    assert (first.next_steps, first.tests) == (["[ ] Oil, then paint"], ["a", "b"])
+    assert (first.issues, len(first.commits)) == (["7"], 2)
+    assert [each.confirmed_items[0].source_ids for each in (own, cited)] == [[own.id], ["policy"]]
+    assert "`title` is missing. Add it. `issues[0]` should be a valid string." in said
+    assert "pydantic" not in said

@@ -7,22 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.project import Project, journal_block
+from support.recording import install_hook, record, stored, work_in_progress, work_state
 from worklore.diagnostics import WorkloreError
 from worklore.recording import references
-from worklore.recording.session import record_session
-from worklore.repo.root import find_root
 
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def record(project, *, body="", commit=False, key=None, **fields):
-    fields = {"title": "Work", "developer": "ana", **fields}
-    root = find_root(project.root)
-    return record_session(root, fields, body=body, commit=commit, idempotency_key=key)
-
-
-def stored(project, recorded):
-    return project.read().sources[recorded.id].record
 
 
 def records(project):
@@ -191,47 +180,27 @@ class TestRetries:
 
 
 class TestCommitting:
-    def hook(self, repo, script):
-        file = repo.path / ".git/hooks/pre-commit"
-        file.parent.mkdir(exist_ok=True)
-        file.write_text(f"#!/bin/sh\n{script}\n", newline="\n")
-        file.chmod(0o755)
-        return file
-
-    def work_in_progress(self, repo):
-        for name in ("half", "dirty"):
-            (repo.path / name).write_text("one")
-        repo.commit()
-        (repo.path / "half").write_text("two")
-        repo.git("add", "half")
-        for name in ("half", "dirty", "new"):
-            (repo.path / name).write_text("three")
-        return self.state(repo)
-
-    def state(self, repo):
-        return repo.git("diff"), repo.git("diff", "--cached"), (repo.path / "new").read_text()
-
     def test_only_the_record_is_committed(self, repo):
-        before = self.work_in_progress(repo)
+        before = work_in_progress(repo)
         recorded = record(repo, commit=None, developer="[a] 李")
         changed = repo.git("-c", "core.quotepath=false", "show", "--name-only", "--format=")
         assert (recorded.committed, changed) == (True, recorded.path)
-        assert self.state(repo) == before
+        assert work_state(repo) == before
 
     def test_a_failing_hook_keeps_the_record_and_a_retry_commits_it(self, repo):
-        before = self.work_in_progress(repo)
-        hook = self.hook(repo, "echo lint failed >&2; exit 1")
+        before = work_in_progress(repo)
+        hook = install_hook(repo, "echo lint failed >&2; exit 1")
         first = record(repo, commit=True, key="k")
         assert not first.committed
         assert "lint failed" in first.warnings[0]
-        assert self.state(repo) == before
+        assert work_state(repo) == before
 
         hook.unlink()
         assert record(repo, commit=True, key="k")[:3] == (first.id, first.path, True)
         assert repo.git("ls-tree", "--name-only", "HEAD", first.path) == first.path
 
     def test_a_hook_can_still_use_patterns(self, repo):
-        self.hook(repo, "git diff --cached --name-only -- '*.md' | grep sessions")
+        install_hook(repo, "git diff --cached --name-only -- '*.md' | grep sessions")
         assert record(repo, commit=True).committed
 
     @pytest.mark.parametrize("how", [["--no-commit", "--no-ff"], ["--squash"]])

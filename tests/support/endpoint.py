@@ -65,7 +65,10 @@ def tool(name, **arguments):
 
 
 class Endpoint:
-    """Answers with `script(request)`: tool calls, STOP, an HTTP status, "cut" or "hang"."""
+    """Answers with `script(request)`: tool calls, STOP, an HTTP status, "cut" or "hang".
+
+    `(status, message)` is a refusal in those words.
+    """
 
     def __init__(self):
         self.script = lambda request: STOP
@@ -103,13 +106,15 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             if isinstance(answer, int):
                 self._refuse(answer)
+            elif isinstance(answer, tuple):
+                self._refuse(*answer)
             else:
                 self._stream(request, answer)
 
-    def _refuse(self, status):
+    def _refuse(self, status, message="Scripted failure"):
         kind = {401: "authentication_error", 429: "rate_limit_error"}.get(status, "api_error")
         self._start(status, "application/json")
-        error = {"type": "error", "error": {"type": kind, "message": "Scripted failure"}}
+        error = {"type": "error", "error": {"type": kind, "message": message}}
         self.wfile.write(json.dumps(error).encode())
 
     def _start(self, status, content_type):

@@ -111,6 +111,8 @@ def _describe(db: sqlite3.Connection, root: Root, row: sqlite3.Row) -> dict[str,
         source["sessions"] = [session["id"] for session in reversed(sessions)]
     is_record = row["kind"] == "session" and not fields["origin"]
     files = [_file(root, *span, is_record=is_record) for span in json.loads(row["spans"])]
+    for file in files:
+        file["text"] = mask(file["text"], fields.get("paths", ()))
     texts = (
         f"==> {file['path']} <==\n{file['text']}" if row["kind"] == "task" else file["text"]
         for file in files
@@ -127,7 +129,7 @@ def _file(root: Root, path: str, line: int, count: int, *, is_record: bool) -> d
     elif is_record:
         front_matter, rule, notes = text.partition("}\n---")
         text = _unescaped(front_matter) + rule + notes if rule else text
-    return {"path": path, "line": line, "text": mask(text)}
+    return {"path": path, "line": line, "text": text}
 
 
 def _unescaped(text: str) -> str:

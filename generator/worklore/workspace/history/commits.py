@@ -138,8 +138,8 @@ def masked(commit: GitCommit) -> GitCommit:
         return commit
     return commit._replace(
         author=mask(commit.author.partition("@")[0]),
-        subject=without_addresses(mask(commit.subject)),
-        body=without_addresses(mask(commit.body))[:_BODY_CHARS],
+        subject=without_addresses(mask(commit.subject, commit.paths)),
+        body=without_addresses(mask(commit.body, commit.paths))[:_BODY_CHARS],
         changes=tuple(
             Change(s, mask_path(path), mask_path(old)) for s, path, old in commit.changes
         ),
