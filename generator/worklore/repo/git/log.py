@@ -36,8 +36,12 @@ def resolve_hashes(folder: Path, hashes: Iterable[str]) -> dict[str, str]:
     }
 
 
-def read_commits(folder: Path, hashes: Sequence[str]) -> Iterator[GitCommit]:
+def read_commits(folder: Path, hashes: Sequence[str]) -> list[GitCommit]:
     """The commits with these full hashes, in as much detail as the clone has."""
+    return list(stream_commits(folder, hashes))
+
+
+def stream_commits(folder: Path, hashes: Sequence[str]) -> Iterator[GitCommit]:
     if len(hashes) <= _BATCH:
         yield from _without_cut_off(folder, _parse(_log(folder, hashes)))
         return
@@ -78,7 +82,7 @@ def hashes_after(
 def commits_after(
     folder: Path, bases: Iterable[str], most: int = -1, *, merges: bool = True
 ) -> list[GitCommit]:
-    return list(read_commits(folder, hashes_after(folder, bases, most, merges=merges)))
+    return read_commits(folder, hashes_after(folder, bases, most, merges=merges))
 
 
 def read_patches(
