@@ -10,7 +10,7 @@ from worklore.model.ids import normal
 from worklore.model.masking import mask, mask_path
 from worklore.repo.git import graph
 from worklore.repo.git.graph import GitState, Node
-from worklore.repo.git.log import read_commits, resolve_hashes
+from worklore.repo.git.log import resolve_hashes, stream_commits
 from worklore.repo.root import Root
 from worklore.workspace.history.commit_cache import CommitCache
 
@@ -116,7 +116,7 @@ class Clone:
         return [self._commits[hash_] for hash_ in wanted if hash_ in self._commits]
 
     def _from_git(self, hashes: list[str]) -> dict[str, GitCommit]:
-        return {each.hash: masked(each) for each in read_commits(self.root.repository, hashes)}
+        return {each.hash: masked(each) for each in stream_commits(self.root.repository, hashes)}
 
     @cached_property
     def _sorted_hashes(self) -> list[str]:
