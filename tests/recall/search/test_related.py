@@ -101,6 +101,26 @@ def test_a_file_brings_up_its_decisions_and_fixes_and_not_routine_work(project):
     assert related(project, paths=["README.md"]) == related(project, paths=[""]) == {}
 
 
+def test_a_spec_page_must_demand_something_of_the_file(repo):
+    repo.write("../hooks/send.py", "")
+    repo.write("spec/rule.md", "Intro. Code in `hooks/send.py` must never block. More.")
+    repo.write("spec/layout.md", "Deliveries live in `hooks/send.py`. You must write tests.")
+    repo.commit()
+    [hit] = find_related(find_root(repo.root), paths=["hooks/send.py"])
+    assert (hit["id"], hit["snippet"]) == ("spec-rule", "Code in `hooks/send.py` must never block.")
+
+
+def test_a_fix_is_told_once_and_a_sweeping_one_not_at_all(repo):
+    for number in range(25):
+        repo.write(f"../{number}.py", "a")
+    repo.commit("Fix the linter's findings")
+    repo.write("../1.py", "b")
+    unrecorded = repo.commit("Fix a leak")
+    repo.write("../1.py", "c")
+    repo.record("s-1", title="Fix the crash", commits=[{"hash": repo.commit("fix: crash")[:7]}])
+    assert [*related(repo, paths=["1.py"])] == ["s-1", f"commit:{unrecorded[:12]}"]
+
+
 def test_three_at_most_in_1200_characters_and_none_twice(project):
     for number in range(6):
         title = f"Fix number {number} " + "long " * 90
