@@ -60,14 +60,14 @@ def _new_to_agent(root: Root, event: Event, memory: Memory, text: str, paths: li
     from worklore.recall.search.related import find_related, related_text
 
     own = SessionLog(root, event.agent.name, event.session).record_ids()
-    skipped = [*memory.known("id"), *own]
+    shown = memory.known("id")
     put_off = []
 
     def refresh_later() -> None:
         put_off.append(True)
         start_job(root, "index")
 
-    hits = find_related(root, text, paths, skip=skipped, refresh_later=refresh_later)
+    hits = find_related(root, text, paths, skip=shown, ignore=own, refresh_later=refresh_later)
     if not put_off:  # Otherwise the file's next read asks again.
         memory.add("path", paths)
     new = memory.add("id", (hit["id"] for hit in hits))
