@@ -56,7 +56,7 @@ class MaintainerSettings(_Section):
 
     auto: bool = True
     model: str = Field(default="sonnet", pattern=r"^\w\S*$")
-    batch_size: int = Field(default=30, ge=1, le=100)
+    batch_size: int = Field(default=40, ge=1, le=100)
     max_cost_usd: float = Field(default=2.0, gt=0, allow_inf_nan=False)
     timeout_seconds: float = Field(default=900, gt=0, le=86_400)
     max_turns: int = Field(default=40, ge=1)

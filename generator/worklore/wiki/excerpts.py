@@ -18,9 +18,9 @@ from worklore.workspace.workspace import Workspace
 # The most characters shown of one source, even of one that is wanted whole.
 WHOLE_CHARS = 40_000
 # Decisions, summaries and outcomes are shown up to the first. Other text fills up to the others.
-_ESSENCE_CHARS, _INCLUDED_CHARS, _WORK_CHARS = 4_000, 6_000, 500
+_ESSENCE_CHARS, _INCLUDED_CHARS, _WORK_CHARS = 4_000, 6_000, 400
 # The spec's pages share the first, but each gets at least the second.
-_SPEC_CHARS, _SPEC_PAGE_CHARS = 60_000, 1_500
+_SPEC_CHARS, _SPEC_PAGE_CHARS = 48_000, 1_200
 _OUTLINE_CHARS, _SHORTEST_CUT = 300, 200
 _BOILERPLATE_COPIES = 3
 _GAP = "[…]"

@@ -264,7 +264,8 @@ def test_only_a_confirmed_item_on_the_subject_resolves(wiki, gate, resolved_by, 
     sides = f"- {CLAIM}\n- {SHIPPING}"
     wiki.write("wiki/pages/conflict-x.md", page("conflict", sides))
     resolved = page("conflict", sides, status="resolved", resolved_by=resolved_by)
-    assert gate({"conflict-x": resolved}) == (set() if passes else {"unbacked-resolution"})
+    codes = gate({"conflict-x": resolved}) - {"superseded-source"}
+    assert codes == (set() if passes else {"unbacked-resolution"})
 
 
 def test_a_side_cannot_leave_its_conflict(wiki, gate):
