@@ -124,6 +124,8 @@ def _source(workspace: Workspace, excerpt: Excerpt, tag: str) -> str:
     lines.append(f"</{tag}>")
     if successors := _successors(workspace, source):
         lines.append(f"That record is superseded by {successors[-1].id}. Do not cite it.")
+    elif source.retired_as:
+        lines.append(f"That decision record is {source.retired_as}. Do not cite it.")
     return "\n".join(lines)
 
 
