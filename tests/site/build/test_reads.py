@@ -1,6 +1,6 @@
 """However a page gets at the site, its key changes with what it got."""
 
-import json
+import marshal
 from functools import partial
 
 import pytest
@@ -53,11 +53,11 @@ def keys_before_and_after(project, page):
     noted = reads.start()
     page(reads.site)
     before = reads.fingerprints.digest(*noted.values())
-    stored = json.loads(json.dumps([Reads.as_json(read) for read in noted]))
+    stored = marshal.loads(marshal.dumps(list(noted)))
 
     project.record("s-2")
     reads = Reads(Site(project.read(), Host("Test")))
-    return before, reads.fingerprints.digest(*map(reads.repeat, stored))
+    return before, reads.fingerprints.digest(*reads.repeat(stored))
 
 
 @pytest.mark.parametrize("way", READS_OF_THE_NEW_RECORD)

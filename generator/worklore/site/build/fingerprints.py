@@ -4,8 +4,10 @@ import datetime
 import hashlib
 import marshal
 import re
-from dataclasses import fields
+from collections.abc import Callable, Iterable
+from dataclasses import fields, is_dataclass
 from functools import cache, partial
+from operator import attrgetter
 from types import FunctionType, MethodType, ModuleType, NoneType
 from typing import Any
 
@@ -14,8 +16,9 @@ from pydantic import BaseModel
 from worklore.model.sources import Item
 
 SCALARS = frozenset({str, int, float, bool, NoneType})
+_SEQUENCES = list, tuple
 # A shorter list is quicker to go through again than to remember.
-_WORTH_REMEMBERING = 12
+_WORTH_REMEMBERING = 8
 
 
 class OpaqueError(Exception):
@@ -51,67 +54,62 @@ class Fingerprints:
             return False
         return True
 
-    def _each(self, values: Any) -> list[Any]:
+    def _each(self, values: Iterable[Any]) -> list[Any]:
         return [each if type(each) in SCALARS else self._one(each) for each in values]
 
     def _one(self, value: Any) -> Any:
-        kind = type(value)
-        if (kind is list or kind is tuple) and len(value) < _WORTH_REMEMBERING:
-            return self._each(value) if value else []
-        if isinstance(value, Item):
-            # Kept like a cached property, so that it is saved with the parsed item.
-            if "fingerprint" not in (attributes := value.__dict__):
-                attributes["fingerprint"] = _hash((kind.__name__, self._parts(value)))
-            return attributes["fingerprint"]
-        known = self._known.get(id(value))
-        if known is None:
+        if (known := self._known.get(id(value))) is None:
+            kind: Any = type(value)
+            if kind is partial:
+                return self._each((value.func, *value.args, value.keywords or None))
+            if isinstance(value, _SEQUENCES) and len(value) < _WORTH_REMEMBERING:
+                return kind.__name__, self._each(value)
+            if isinstance(value, Item) and "fingerprint" in value.__dict__:
+                return value.__dict__["fingerprint"]
             # Opaque until it is done, so a value that reaches itself is opaque too.
             self._known[id(value)] = value, None
-            known = self._known[id(value)] = value, _hash((kind.__name__, self._parts(value)))
+            digest = _hash((kind.__name__, self._each(_parts_of(kind)(value))))
+            known = self._known[id(value)] = value, digest
+            if isinstance(value, Item):
+                # Kept like a cached property, so that it is saved with the parsed item.
+                value.__dict__["fingerprint"] = digest
         if known[1] is None:
             raise OpaqueError
         return known[1]
 
-    def _parts(self, value: Any) -> Any:
-        kind: Any = type(value)
-        match value:
-            case tuple() | list() | range():
-                return self._each(value)
-            case dict():
-                return self._each(value), self._each(value.values())
-            case _ if hasattr(kind, "__dataclass_fields__"):
-                return self._each([getattr(value, name) for name in _field_names(kind)])
-            case BaseModel():
-                return self._each([*vars(value).values(), value.__pydantic_extra__ or None])
-            case set() | frozenset():
-                return sorted(map(_hash, self._each(value)))
-            case str() | bytes() | datetime.date() | datetime.timedelta():
-                return repr(value)
-            case re.Pattern():
-                return value.pattern, value.flags
-            case _ if kind.__module__.startswith("worklore.") and hasattr(value, "__dict__"):
-                return self._parts(vars(value))
-        return self._code_parts(value)
 
-    def _code_parts(self, value: Any) -> Any:
-        """Code counts by its name, since a build is keyed by all of it, and by what it holds."""
-        match value:
-            case partial():
-                return self._each((value.func, value.args, value.keywords or None))
-            case FunctionType():
-                closure = [cell.cell_contents for cell in value.__closure__ or ()]
-                given = self._each((closure, value.__defaults__, value.__kwdefaults__))
-                return value.__module__, value.__qualname__, value.__code__.co_firstlineno, given
-            case MethodType():
-                return self._each((value.__func__, value.__self__))
-            case type() | ModuleType():
-                return getattr(value, "__module__", ""), value.__name__
-        raise OpaqueError
+def _parts_of_function(function: FunctionType) -> Iterable[Any]:
+    """Code counts by its name, since a build is keyed by all of it, and by what it holds."""
+    name = function.__module__, function.__qualname__, function.__code__.co_firstlineno
+    closure = [cell.cell_contents for cell in function.__closure__ or ()]
+    return *name, *closure, function.__defaults__, function.__kwdefaults__
+
+
+_PARTS: dict[Any, Callable[[Any], Iterable[Any]]] = {
+    list | tuple | range: iter,
+    dict: lambda table: (*table, *table.values()),
+    set | frozenset: lambda values: sorted(values, key=repr),
+    BaseModel: lambda model: (*vars(model).values(), model.__pydantic_extra__ or None),
+    str | bytes | datetime.date | datetime.timedelta: lambda value: [repr(value)],
+    re.Pattern: attrgetter("pattern", "flags"),
+    FunctionType: _parts_of_function,
+    MethodType: attrgetter("__func__", "__self__"),
+    type | ModuleType: lambda code: (getattr(code, "__module__", ""), code.__name__),
+}
 
 
 @cache
-def _field_names(kind: Any) -> list[str]:
-    return [field.name for field in fields(kind)]
+def _parts_of(kind: Any) -> Callable[[Any], Iterable[Any]]:
+    """How to take a value of this kind apart. Raises OpaqueError."""
+    if is_dataclass(kind):
+        names = [field.name for field in fields(kind)]
+        return lambda value: [getattr(value, name) for name in names]
+    for kinds, parts in _PARTS.items():
+        if issubclass(kind, kinds):
+            return parts
+    if kind.__module__.startswith("worklore.") and kind.__dictoffset__:
+        return lambda value: [vars(value)]
+    raise OpaqueError
 
 
 def _hash(plain: Any) -> bytes:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from worklore.fingerprint import code_digest
 from worklore.model.ids import digest
@@ -70,21 +70,21 @@ def write_site(
             return [ledger.follow(recipe, folder) for recipe in recipes]
 
         def write_the_rest() -> list[Made]:
-            meanwhile()
             return [_write(folder, files) for files in _other_files(site, routes, handwritten)]
 
-        # The shards go first, so that Pagefind runs while other workers render pages.
-        jobs: list[Callable[[], list[Made]]] = [partial(follow, [shard]) for shard in shards]
-        jobs.append(write_the_rest)
+        # The shards go early, so that Pagefind runs while other workers render pages.
+        jobs: list[Callable[[], Any]] = [meanwhile, ledger.previous_files]
+        jobs += [*(partial(follow, [shard]) for shard in shards), write_the_rest]
         jobs += [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
-        made = list(chain(*run_jobs(jobs, "Writing")))
+        _, previous_files, *batches = run_jobs(jobs, "Writing")
+        made: list[Made] = list(chain(*batches))
         if site.host.search:
             listing = listing_of(chain(*(each.paths for each in made[: len(shards)])))
             made.append(_write(folder, _in_index(shard_cache.runtime() | listing)))
             shard_cache.prune(shard.name for shard in shards)
         ledger.save(made)
         # Last, so that the previous site is whole if anything above fails.
-        ledger.move_kept(made, folder)
+        ledger.move_kept(made, previous_files, folder)
     kept = sum(each.is_kept for each in made[len(shards) :])
     return Written(len(pages), len(pages) - kept, sum(each.size for each in made))
 
@@ -160,5 +160,6 @@ def _other_files(site: Site, routes: Routes, handwritten: Handwritten) -> Iterat
 
 
 def _write(folder: Path, files: Files) -> Made:
-    size = sum(write_new(f"{folder}/{path}", content) for path, content in files.items())
-    return Made(list(files), size, is_kept=False, entry="")
+    for path, content in files.items():
+        write_new(f"{folder}/{path}", content)
+    return Made("", list(files), sum(map(len, files.values())))

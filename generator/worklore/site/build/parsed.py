@@ -4,6 +4,8 @@ import io
 import pickle
 import sys
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,18 +15,20 @@ from worklore.model.sources import Item
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan, Stamp
 from worklore.site.build.fingerprints import Fingerprints
+from worklore.site.build.workers import run_jobs
 from worklore.site.sealed import read_sealed, write_sealed
 from worklore.workspace.contents import Contents
 from worklore.workspace.reader import Reader, Unit, collector_paused
 
 # Saving takes as long as parsing a fifth of the files, so a few new ones are not worth it.
 _SHARE_WORTH_SAVING = 0.02
+_BATCH = 250
 
 _Parsed = dict[str, tuple[tuple[Stamp, ...], Contents]]
 
 
 class RememberingReader(Reader):
-    """A reader that starts from what the last build saved."""
+    """A reader that starts from what the last build saved, and parses the rest on every core."""
 
     def __init__(self, root: Root) -> None:
         super().__init__(root)
@@ -33,12 +37,21 @@ class RememberingReader(Reader):
             self._saved = self._load_saved()
         self._current: _Parsed = {}
         self._newly_parsed = 0
+        self._parsed_ahead: dict[str, Contents] | None = None
+
+    def _units(self, scan: Scan, included: list[str]) -> list[Unit]:
+        units = super()._units(scan, included)
+        if self._parsed_ahead is None:
+            new = [unit for unit in units if self._saved.get(unit.key, (None,))[0] != unit.stamps]
+            jobs = [partial(_parse, new[n : n + _BATCH]) for n in range(0, len(new), _BATCH)]
+            self._parsed_ahead = dict(chain(*run_jobs(jobs, "Reading")))
+        return units
 
     def load(self, unit: Unit, scan: Scan) -> Contents:
         stamps, contents = self._saved.pop(unit.key, (None, None))
-        is_new = contents is None or stamps != unit.stamps
+        is_new = stamps != unit.stamps
         if contents is None or is_new:
-            contents = unit.parse()
+            contents = (self._parsed_ahead or {}).pop(unit.key, None) or unit.parse()
         # Only items are masked. A journal's blocks are not, so they stay out of the cache.
         is_masked = contents.found and all(isinstance(each, Item) for each in contents.found)
         if is_masked and all(map(scan.is_settled, unit.stamps)):
@@ -61,6 +74,10 @@ class RememberingReader(Reader):
         except pickle.UnpicklingError:
             return {}
         return saved
+
+
+def _parse(units: list[Unit]) -> list[tuple[str, Contents]]:
+    return [(unit.key, unit.parse()) for unit in units]
 
 
 class _DataUnpickler(pickle.Unpickler):

@@ -1,7 +1,7 @@
 """Notes what a page reads from the site, so that the next build can ask the same again.
 
 A build hands its pages a stand-in for the `Site`. That behaves the same, but notes each value it
-gives out, with the way to it: `/workspace/task_links/get()` and a session's id, for example.
+gives out, with the way to it: `/workspace/task_links` and a session's id, for example.
 A page's key is made from those values, so nobody has to list what a page depends on.
 """
 
@@ -14,7 +14,7 @@ from worklore.model.sources import Item
 from worklore.site.build.fingerprints import SCALARS, Fingerprints
 from worklore.site.site import Site
 
-# The way from the site to a value, followed by the arguments if it was a call.
+# The way from the site to a value, then the key that was looked up or the arguments of a call.
 Read = tuple[Any, ...]
 
 _CALL, _SHARED = "()", "shared:"
@@ -44,26 +44,29 @@ class Reads:
         """Leaves the page without a key, so that every build renders it."""
         self.noted["",] = _UNKNOWN
 
-    @staticmethod
-    def as_json(read: Read) -> list[Any]:
-        """An item among the arguments becomes a list of its id."""
-        return [each if type(each) in SCALARS else [each.id] for each in read]
-
-    def can_repeat(self, arguments: tuple[Any, ...]) -> bool:
+    def named(self, arguments: tuple[Any, ...]) -> list[Any] | None:
+        """The arguments as they can be stored, with `(id,)` for an item. None if they cannot."""
+        names = []
         for each in arguments:
-            if type(each) not in SCALARS and not (
-                isinstance(each, Item) and self._items.get(each.id) is each
-            ):
-                return False
-        return True
+            if type(each) in SCALARS:
+                names.append(each)
+            elif isinstance(each, Item) and self._items.get(each.id) is each:
+                names.append((each.id,))
+            else:
+                return None
+        return names
 
-    def repeat(self, read: list[Any]) -> Any:
-        """What a read of an earlier build, in the form of `as_json`, gives now."""
-        way, *arguments = read
-        found = self._follow(way)
-        if not way.endswith(_CALL):
-            return found
-        return found(*[self._items[each[0]] if type(each) is list else each for each in arguments])
+    def repeat(self, reads: list[Read]) -> list[Any]:
+        """What the reads of an earlier build give now."""
+        values, followed, items = [], self._followed, self._items
+        for way, *arguments in reads:
+            found = followed[way] if way in followed else self._follow(way)
+            if way.endswith(_CALL):
+                found = found(*[items[a[0]] if type(a) is tuple else a for a in arguments])
+            elif arguments:
+                found = found.get(arguments[0], _ABSENT)
+            values.append(found)
+        return values
 
     def _follow(self, way: str) -> Any:
         if way not in self._followed:
@@ -117,8 +120,8 @@ class _StandIn:
         reads = self._reads_
 
         def call(*arguments: Any, **options: Any) -> Any:
-            if not options and reads.can_repeat(arguments):
-                read = way, *arguments
+            if not options and (names := reads.named(arguments)) is not None:
+                read = way, *names
                 reads.noted[read] = _UNKNOWN  # In case it raises.
                 result = reads.noted[read] = method(*arguments)
                 return result
@@ -189,10 +192,9 @@ class _TableStandIn(_StandIn):
         return getattr(self._whole_(), name)
 
     def _look_up_(self, key: Any) -> Any:
-        if type(key) is not str and not self._reads_.can_repeat((key,)):
+        if type(key) not in SCALARS:
             return self._whole_().get(key, _ABSENT)
-        found = self._real_.get(key, _ABSENT)
-        self._reads_.noted[f"{self._way_}/get{_CALL}", key, _ABSENT] = found
+        found = self._reads_.noted[self._way_, key] = self._real_.get(key, _ABSENT)
         return found
 
     def get(self, key: Any, default: Any = None) -> Any:

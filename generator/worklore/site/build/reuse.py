@@ -1,8 +1,9 @@
 """Keeps a file of the previous build wherever making it again would give the same bytes."""
 
-import json
+import marshal
 import os
 import shutil
+import stat
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,8 @@ from worklore.site.build.fingerprints import OpaqueError
 from worklore.site.build.reads import Reads
 from worklore.site.sealed import read_sealed, write_sealed
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+# A file's size, modified and changed times and inode. While they stay, it need not be read.
+Stamp = tuple[int, int, int, int]
 
 
 class Recipe(NamedTuple):
@@ -30,12 +32,13 @@ class Recipe(NamedTuple):
 
 
 class Made(NamedTuple):
-    """The files of one recipe. `entry` is its line in the ledger, or empty if it has no key."""
+    """The files of one recipe. `entry` is what the ledger keeps of it, if it has a key."""
 
+    name: str
     paths: list[str]
     size: int
-    is_kept: bool
-    entry: str
+    is_kept: bool = False
+    entry: bytes = b""
 
 
 class Ledger:
@@ -48,9 +51,7 @@ class Ledger:
         self._file, self._conditions, self._reads = file, conditions, reads
         self._previous = previous
         stored = read_sealed(file, conditions) if previous else None
-        lines = stored.decode().split("\n") if stored else []
-        self._entries = {line.partition("\t")[0]: line for line in lines}
-        self._found = set(_files_in(previous)) if previous and lines else set()
+        self._entries: dict[str, bytes] = marshal.loads(stored) if stored else {}
 
     def follow(self, recipe: Recipe, folder: Path) -> Made:
         """Writes the recipe's files into `folder`, unless the previous site has them."""
@@ -58,28 +59,39 @@ class Ledger:
             return kept
         noted = self._reads.start()
         files = recipe.files(recipe.name, recipe.make())
-        size = sum([write_new(f"{folder}/{path}", content) for path, content in files.items()])
+        written = {
+            path: (write_new(f"{folder}/{path}", content), zlib.crc32(content))
+            for path, content in files.items()
+        }
         try:
             key = self._reads.fingerprints.digest(recipe.make, *noted.values())
+            entry = marshal.dumps((key, list(noted), written))
         except OpaqueError:
-            return Made(list(files), size, False, "")
-        checksums = {path: zlib.crc32(content) for path, content in files.items()}
-        entry = _encode([key, list(map(Reads.as_json, noted)), checksums])
-        return Made(list(files), size, False, f"{recipe.name}\t{entry}")
+            entry = b""
+        return Made(recipe.name, list(files), sum(map(len, files.values())), entry=entry)
+
+    def previous_files(self) -> list[str]:
+        """Empty if none of them can be kept."""
+        return list(_files_in(self._previous)) if self._previous and self._entries else []
 
     def save(self, made: Iterable[Made]) -> None:
-        entries = "\n".join([each.entry for each in made if each.entry])
-        write_sealed(self._file, entries.encode(), self._conditions)
+        entries = {
+            each.name: self._entries[each.name] if each.is_kept else each.entry
+            for each in made
+            if each.is_kept or each.entry
+        }
+        write_sealed(self._file, marshal.dumps(entries), self._conditions)
 
-    def move_kept(self, made: Iterable[Made], folder: Path) -> None:
+    def move_kept(self, made: Iterable[Made], previous_files: list[str], folder: Path) -> None:
         """Completes the site in `folder`. The previous one is taken apart for it."""
         kept = _by_section(path for each in made if each.is_kept for path in each.paths)
-        found = _by_section(self._found)
+        found = _by_section(previous_files)
         for section, paths in kept.items():
             old, new = Path(f"{self._previous}/{section}"), folder / section
             fresh = set(_files_in(new)) if new.exists() else set()
             # Whichever files are fewer move: the kept ones to the new, or the new to the kept.
-            if len(paths) <= len(fresh):
+            # A kept file that was not found lies behind a link, which must not be published.
+            if len(paths) <= len(fresh) or not paths <= found[section]:
                 _move(paths, old, new)
                 continue
             for path in found[section] - paths - fresh:
@@ -90,35 +102,24 @@ class Ledger:
             old.rename(new)
 
     def _kept(self, recipe: Recipe) -> Made | None:
-        entry = self._entries.get(recipe.name)
-        if entry is None:
+        if recipe.name not in self._entries:
             return None
-        key, reads, checksums = json.loads(entry.partition("\t")[2])
+        key, reads, files = marshal.loads(self._entries[recipe.name])
         try:
-            if self._reads.fingerprints.digest(recipe.make, *map(self._reads.repeat, reads)) != key:
+            if self._reads.fingerprints.digest(recipe.make, *self._reads.repeat(reads)) != key:
                 return None
         except Exception:  # What it read then may be gone, and asking for that can raise anything.
             return None
         size = 0
-        for path, checksum in checksums.items():
-            content = self._previous_file(path)
-            if content is None or zlib.crc32(content) != checksum:
+        for path, (stamp, checksum) in files.items():
+            # Only sections are moved over, so a file at the top is always made again.
+            if "/" not in path or not _is_intact(f"{self._previous}/{path}", stamp, checksum):
                 return None
-            size += len(content)
-        return Made(list(checksums), size, True, entry)
-
-    def _previous_file(self, path: str) -> bytes | None:
-        # Only sections are moved over, so a file at the top is always made again.
-        if path not in self._found or "/" not in path:
-            return None
-        try:
-            with open(f"{self._previous}/{path}", "rb", buffering=0) as file:  # noqa: PTH123
-                return file.readall()
-        except OSError:
-            return None
+            size += stamp[0]
+        return Made(recipe.name, list(files), size, is_kept=True)
 
 
-def write_new(path: str, content: bytes) -> int:
+def write_new(path: str, content: bytes) -> Stamp:
     """Written with as few system calls as will do, since a site has many small files."""
     parent = path.rpartition("/")[0]
     try:
@@ -128,7 +129,24 @@ def write_new(path: str, content: bytes) -> int:
     except FileExistsError:
         pass
     with open(path, "wb", 8192) as file:  # noqa: PTH123
-        return file.write(content)
+        file.write(content)
+        file.flush()
+        return _stamp(os.fstat(file.fileno()))
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _is_intact(path: str, stamp: Stamp, checksum: int) -> bool:
+    """A file that CI restored from its cache has another stamp, but the same checksum."""
+    try:
+        status = os.lstat(path)
+        if _stamp(status) == stamp:
+            return True
+        return stat.S_ISREG(status.st_mode) and zlib.crc32(Path(path).read_bytes()) == checksum
+    except OSError:
+        return False
 
 
 def _files_in(folder: Path) -> Iterator[str]:
