@@ -1,11 +1,13 @@
 """The `worklore` program, and `python -m worklore`."""
 
+import gc
 import sys
 
 
 def main() -> None:
     # A hook runs after every tool call of an agent, and cannot spend the time that click takes.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+        gc.disable()
         from worklore.hooks.running import run_hook
 
         run_hook(sys.argv[2:])

@@ -1,7 +1,6 @@
 """Reads each agent's events into one form, and words the reply as that agent wants it."""
 
 import json
-import re
 from typing import Any, NamedTuple
 
 from worklore.connect.agents import AGENTS, Agent
@@ -12,6 +11,7 @@ from worklore.recording.capture.notes import (
     text_in,
     unwrapped,
 )
+from worklore.recording.capture.shell import join
 
 # Whichever agent's name an event has: some agents also run Claude Code's hooks.
 _MOMENTS = {hook.event.lower(): hook.moment for agent in AGENTS.values() for hook in agent.hooks}
@@ -97,7 +97,7 @@ def read_event(installed_for: Agent, name: str, payload: dict[str, Any]) -> Even
     parent = first_text(payload, "parent_agent_id", "parentAgentId") if own == sub_agent else ""
     roots = payload.get("workspace_roots")
     first_root = text_in(roots[:1]) if isinstance(roots, list) else ""
-    folder = first_text(payload, "cwd") or re.sub(r"^/(?=\w:)", "", first_root)
+    folder = first_text(payload, "cwd") or (first_root and join("", first_root))
     name = name or first_text(payload, "hook_event_name")
     return Event(agent, name, " ".join((parent or own).split())[:200], sub_agent, folder, payload)
 

@@ -1,9 +1,10 @@
 """Runs one hook. Whatever happens, it ends in time, with status 0 and no word of its own."""
 
+import _thread
 import json
 import os
 import sys
-import threading
+import time
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -21,8 +22,7 @@ DEADLINE_SECONDS = 8
 
 def run_hook(arguments: list[str]) -> NoReturn:
     run = _Run(arguments)
-    timer = threading.Timer(DEADLINE_SECONDS, run.give_up)
-    timer.start()
+    _thread.start_new_thread(run.give_up_later, ())  # `threading` takes longer to import.
     try:
         run.answer()
     except BaseException as error:
@@ -40,6 +40,8 @@ def describe(error: BaseException) -> str:
 
 
 class _Run:
+    """One call of `worklore hook AGENT [EVENT] [OPTIONS]`."""
+
     def __init__(self, arguments: list[str]) -> None:
         # cmd.exe passes on the `; exit 0` that other shells act on.
         words = arguments[: arguments.index(";")] if ";" in arguments else arguments
@@ -95,7 +97,8 @@ class _Run:
         # An empty workspace is not in git, so a new worktree has only the hooks.
         return root if root.path.is_dir() or agent.has_command(root.repository) else None
 
-    def give_up(self) -> None:
+    def give_up_later(self) -> None:
+        time.sleep(DEADLINE_SECONDS)
         self.end(f"It was stopped after {DEADLINE_SECONDS} s. Is git, or the disk, very slow?")
 
     def end(self, error: str) -> NoReturn:
@@ -104,5 +107,5 @@ class _Run:
         with suppress(Exception):
             if self._place:
                 note_run(self._place[0], self._place[1].agent.name, self._place[1].name, error)
-        # This also ends the timer, and spares the time that Python takes to tidy up.
+        # This also ends the other thread, and spares the time that Python takes to tidy up.
         os._exit(0)

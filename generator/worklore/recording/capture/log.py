@@ -27,7 +27,8 @@ def make_folder(root: Root, name: str) -> Path:
 
 
 def file_name(*ids: str) -> str:
-    return re.sub(r"[^\w-]", "_", "-".join(ids), flags=re.ASCII)[:150]
+    name = "-".join(ids)[:150]
+    return "".join(c if c == "-" or (c.isascii() and c.isalnum()) else "_" for c in name)
 
 
 class SessionLog:

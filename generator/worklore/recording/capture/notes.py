@@ -193,6 +193,8 @@ def _commit_notes(git: shell.Command, call: ToolCall) -> Iterator[Note]:
 
 def _writes_record(words: list[str]) -> bool:
     """A record of a decision alone does not describe the session's work."""
+    if not any(word == "record" or "add_session" in word for word in words):
+        return False
     flags = {word.partition("=")[0] for word in words}
     if flags & {"--help", "-h"} or ("--decision" in flags and "--commit" not in flags):
         return False

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _MAX_CHARS = 50_000
-_HEREDOC = re.compile(r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_]\w*+)['"]?""")
+# Compiling a pattern is a fair part of a hook's time, so each waits until a command needs it.
+_HEREDOC = r"""(?<!<)<<-?[ \t]*+['"\\]?([A-Za-z_]\w*+)['"]?"""
 _QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+\""""
-_TOKEN = re.compile(
-    rf"""\\\n|\#[^\n]*+|(?P<redirect>[\d&]?>[>|]?(?:&[\d-])?|<+)|(?P<end>[;&|()\n]+)
-    |(?P<word>(?:[^\s'"\\;&|()<>]++|\\.|{_QUOTED})++)""",
-    re.VERBOSE | re.DOTALL,
+_TOKEN = (
+    r"(?s)\\\n|#[^\n]*+|(?P<redirect>[\d&]?>[>|]?(?:&[\d-])?|<+)|(?P<end>[;&|()\n]+)"
+    rf"""|(?P<word>(?:[^\s'"\\;&|()<>]++|\\.|{_QUOTED})++)"""
 )
 _PREFIXES = {"do", "then", "else", "if", "!", "{", "time", "env", "sudo", "nice", "command", "exec"}
 _READERS = {"cat", "head", "tail", "sed", "nl", "less", "bat", "type", "get-content"}
@@ -50,8 +50,7 @@ class Command(NamedTuple):
 
 def join(folder: str, path: str) -> str:
     """With forward slashes, since a transcript may come from another system."""
-    folder, path = (re.sub(r"^file://(/(?=\w:))?", "", each) for each in (folder, path))
-    folder, path = folder.replace("\\", "/"), path.replace("\\", "/")
+    folder, path = _as_path(folder), _as_path(path)
     if path[1:3] == ":/" or path.startswith("~"):
         folder = ""
     joined = posixpath.normpath(posixpath.join(folder, path))
@@ -62,7 +61,7 @@ def commands(script: str, folder: str) -> Iterator[Command]:
     """`is_last` marks one whose failure would be the script's: only `&&` comes after it."""
     script, documents = _without_heredocs(script)
     script = script[:_MAX_CHARS].strip().rstrip(";") + "\n"
-    tokens = [token for token in _TOKEN.finditer(script) if token.lastgroup]
+    tokens = [token for token in re.finditer(_TOKEN, script) if token.lastgroup]
     masking = [t.start() for t in tokens[:-1] if t["end"] and t["end"].strip("()\n") != "&&"]
     typed: list[str] = []
     redirects: list[str] = []
@@ -73,13 +72,12 @@ def commands(script: str, folder: str) -> Iterator[Command]:
         elif token["word"] and (typed or not _is_prefix(token[0])):
             typed.append(token[0])
         elif token["end"]:
-            own = [
-                documents.pop(0) for _ in _HEREDOC.findall(script, start, token.end()) if documents
-            ]
+            has_input = documents and re.search(_HEREDOC, script[start : token.end()])
+            document = documents.pop(0) if has_input else ""
             if typed:
                 words = [_unquoted(word) for word in typed]
                 is_last = not masking or masking[-1] < token.start()
-                yield Command(words, " ".join(typed), folder, redirects, "".join(own), is_last)
+                yield Command(words, " ".join(typed), folder, redirects, document, is_last)
                 if words[0] in ("cd", "pushd"):
                     folder = _entered(folder, [*words, "~"][1])
             typed, redirects, start = [], [], token.end()
@@ -147,6 +145,11 @@ def files_named(command: Command) -> list[str]:
     return command.paths([*dict.fromkeys(names)])
 
 
+def _as_path(text: str) -> str:
+    path = text.removeprefix("file://").replace("\\", "/")
+    return path[1:] if path[:1] == "/" and path[2:4] == ":/" else path
+
+
 def _entered(folder: str, name: str) -> str:
     """`~` stands for anywhere that is not known."""
     if "rev-parse --show-toplevel" in name:
@@ -163,7 +166,7 @@ def _is_in_place(command: Command) -> bool:
 
 
 def _is_prefix(word: str) -> bool:
-    return word in _PREFIXES or bool(re.match(r"\w+=", word))
+    return word in _PREFIXES or ("=" in word and word.partition("=")[0].isidentifier())
 
 
 def _unquoted(word: str) -> str:
@@ -173,6 +176,8 @@ def _unquoted(word: str) -> str:
             return re.sub(r'\\(["\\$`])', r"\1", text[1:-1])
         return text[1:-1] if text[0] == "'" else text[1]
 
+    if not {*word} & {*"'\"\\"}:
+        return word
     # Any other backslash is kept, as in a Windows path.
     return re.sub(rf"""(?s){_QUOTED}|\\[ '"()]""", plain, word)
 
@@ -184,7 +189,7 @@ def _without_heredocs(script: str) -> tuple[str, list[str]]:
     for line in script.split("\n"):
         if end is None:
             kept.append(line)
-            if opening := _HEREDOC.search(line):
+            if "<<" in line and (opening := re.search(_HEREDOC, line)):
                 end = opening[1]
                 documents.append([])
         elif line.strip() == end:
