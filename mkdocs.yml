@@ -41,7 +41,8 @@ nav:
           - maintainer-evaluation.md
       - Agents:
           - recall.md
-          - claude-code.md
+          - agents.md
+          - capture.md
           - mcp.md
           - python-api.md
       - Reference:
@@ -56,6 +57,8 @@ nav:
           - benchmarks.md
           - search-quality.md
           - contributing.md
+# Kept so that its address still answers.
+not_in_nav: claude-code.md
 validation:
   nav:
     omitted_files: warn

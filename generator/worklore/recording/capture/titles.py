@@ -174,16 +174,20 @@ def _from_intents(intents: Sequence[str]) -> Iterator[tuple[float, str]]:
 
 
 def _merit(title: str) -> float:
+    has_no_object = re.match(r"(?i)\w+ (?:\(|(?:to|by|in|for|from|once),? )", title)
     leans_on_context = re.search(
-        r"(?i)^\w+ (?:\(|(?:to|by|in|for) )|\b(?:you|your|it|them|this|these|same|both|all \d+)\b",
-        title,
+        r"(?i)\b(?:you|your|it|them|this|these|same|both|all \d+)\b", title
     )
-    return 0.6 * min(_substance(title), 3) - bool(leans_on_context) - bool(_CHORE.search(title))
+    is_detail = re.search(
+        r"(?i)\b(?:imports?|return|redundant|branch now|findings)\b|[(=→\"]", title
+    )
+    faults = 2 * bool(has_no_object) + bool(leans_on_context) + bool(_CHORE.search(title))
+    return 0.6 * min(_substance(title), 3) - faults - 0.5 * bool(is_detail)
 
 
 def _is_brief_account(title: str, closing: str) -> bool:
     is_brief = len(closing) < _GIST_CHARS and "\n" not in closing
-    return is_brief and _substance(title) > 1 and not _ASIDE.search(title)
+    return is_brief and _merit(title) > 1 and not _ASIDE.search(title)
 
 
 def _completed(title: str, paths: Sequence[str]) -> str:
@@ -191,7 +195,8 @@ def _completed(title: str, paths: Sequence[str]) -> str:
     if title.partition(" ")[0].isalpha() and title.partition(" ")[0].islower():
         title = title[0].upper() + title[1:]
     names_code = re.search(r"\w[./_]\w|[a-z][A-Z]", title)
-    if paths and title.isascii() and _substance(title) < 3 and not names_code:
+    is_vague = _substance(title) < (3 if paths[1:] else 6)
+    if paths and title.isascii() and is_vague and not names_code:
         return f"{title} in {posixpath.basename(paths[0])}"
     return title
 
@@ -217,12 +222,12 @@ def _cut(sentence: str) -> str:
     """Ends at a clause where it can, and without places such as `(line 12)`."""
     places = r" \((?:[^()]*:|lines? ~?)\d[^()]*\)|(?<=\w):\d+(?:-\d+)?\b"
     # As in "that explains:", where a list goes on.
-    lead_in = r" (?:(?:that|which) \w+|\w+ing):$"
+    lead_in = r" (?:(?:that|which) \w+|\w+ing|(?:with )?the following[\w ]*):$"
     sentence = re.sub(f"{places}|{lead_in}", "", sentence.replace("`", ""))
     if len(sentence) > _TITLE_CHARS:
         sentence = re.sub(r"(?<![\w./-])(?:[\w.-]++/){2,}+(?=\w+\.\w)", "", sentence)
     clauses = (
-        r", (?:which|so|but|and)\b| \(|，",
+        r", (?:which|so|but|and)\b| \(|，| to ensure ",
         r", | (?:and|so|with|that|by|because|when|to|for) ",
     )
     for mark in (r" [—–-] |[:;] |[：；]", *clauses):
