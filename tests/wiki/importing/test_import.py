@@ -139,3 +139,10 @@ def test_init_points_at_the_wiki_that_is_there(project):
     assert "wiki/doors.md:1: [[nothing]]" in said
     assert "Imported 1 page and 1 source." in said
     assert "has no wiki/" in project.run("wiki", "import", "raw", status=1).stderr
+
+
+def test_mathematics_in_brackets_gets_dollar_signs(bring, project, other):
+    kept = "`\\(a_b\\)` \\(aside\\)\n\n```\n\\(a_b\\)\n```"
+    (other / "wiki/load.md").write_text(f"\\( a_b \\)\n\n\\[\nx^2\n\\]\n\n{kept}")
+    bring()
+    assert project.read().pages["load"].body.text == f"$a_b$\n\n$$\nx^2\n$$\n\n{kept}"

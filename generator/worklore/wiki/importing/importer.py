@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError, explain_os_error
+from worklore.markdown.outline import code_lines
 from worklore.model.ids import digest, slugify
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.masking import mask_secrets
@@ -32,6 +33,9 @@ from worklore.workspace.workspace import Workspace
 _LOG = "wiki/log.md"
 _SOURCE_KEYS = ("sources", "source", "source_file", "source_files", "raw")
 _RAW_FILE_NAMED = re.compile(r"(?<![\w/])raw/[^`\n\])>\"]+?\.\w{2,8}(?![\w.-]*\w)")
+_LATEX_DELIMITED = re.compile(
+    r"(`++).+?\1|\\\((?P<inline>[^\n$`]{1,1000}?)\\\)|^\\\[(?P<display>[^$`]{1,5000}?)\\\]$", re.M
+)
 
 
 class _Added(Protocol):
@@ -177,7 +181,7 @@ class _Import:
         related = " · ".join(f"[[{name}]]" for name in page.names_under("related"))
         label = "相关：" if self._workspace.settings.language == "zh" else "Related: "
         body, cited = self._relinker.relink(
-            page, page.body + f"\n\n{label}{related}" * bool(related)
+            page, _with_dollars(page.body) + f"\n\n{label}{related}" * bool(related)
         )
         source_ids, others = self._sources(page, cited)
         aliases = page.names_under("aliases", "alias")
@@ -214,6 +218,19 @@ class _Import:
             paths += filter(None, (self._relinker.find(n, each, prefer_files=True) for n in names))
         source_ids = (self._ids[path] for path in (*paths, *cited) if path in self._ids)
         return list(dict.fromkeys(source_ids)), others
+
+
+def _with_dollars(body: str) -> str:
+    """Models often write mathematics in LaTeX's brackets, which GitHub's Markdown garbles."""
+    code = code_lines(body)
+
+    def converted(found: re.Match[str]) -> str:
+        is_tex = re.search(r"[\\^_=]", found["inline"] or found["display"] or "")
+        if not is_tex or body.count("\n", 0, found.start()) + 1 in code:
+            return found[0]
+        return f"${found['inline'].strip()}$" if found["inline"] else f"$${found['display']}$$"
+
+    return _LATEX_DELIMITED.sub(converted, body)
 
 
 def _slugs_for(page: OtherPage) -> Iterator[str]:
