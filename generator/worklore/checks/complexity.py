@@ -25,4 +25,5 @@ def _problems(item: Item) -> Iterator[Diagnostic]:
                 f"{MAX_TABLE_COLUMNS} columns, is shown as plain text."
             )
             found = problem("too-complex", file.path, file.line + line - 1, what, "Simplify it.")
-            yield found.as_note() if item.is_history else found
+            # A record cannot be simplified, since it cannot be edited.
+            yield found.as_note() if item.is_history or item.kind == "session" else found
