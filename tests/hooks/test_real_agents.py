@@ -17,9 +17,8 @@ CLOSING = "Lowered the export page size to 200 rows, since 500 timed out."
 
 def start(kind, repo, tmp_path):
     if not kind.program():
-        # CI installs these, and must not pass without them.
-        assert kind.name not in os.environ.get("REQUIRED_AGENTS", "")
-        pytest.skip(f"{kind.name} is not installed")
+        is_required = os.environ.get("CI") and kind in (Claude, Codex)
+        (pytest.fail if is_required else pytest.skip)(f"`{kind.name}` is not on PATH")
     repo.write("../ledger.py", "PAGE = 500\n")
     repo.write(
         "../test_ledger.py", "import unittest\nclass T(unittest.TestCase):\n def test(s): 0\n"

@@ -8,8 +8,10 @@ from functools import partial
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
 
 from support.project import Project
+from worklore.connect.agents.settings_files import READ_ONLY_TOOLS
 
 READERS = {
     *("get_context", "search_memory", "explain_code", "read_source"),
@@ -22,26 +24,26 @@ class Agent:
     def __init__(self, project, portal, client):
         self.project = project
         self.tools = portal.call(client.list_tools).tools
-        self._call = partial(portal.call, client.call_tool)
+        self.result = partial(portal.call, client.call_tool)
 
     def call(self, tool, **arguments):
-        result = self._call(tool, arguments)
+        result = self.result(tool, arguments)
         assert not result.is_error, result.content
         return result.structured_content | {"shown": result.content[0].text}
 
     def refusal(self, tool, **arguments):
-        result = self._call(tool, arguments)
+        result = self.result(tool, arguments)
         assert result.is_error
         return result.content[0].text
 
 
 @contextmanager
-def connected(project):
+def connected(project, **options):
     command = {"command": sys.executable, "args": ["-m", "worklore", "mcp"]}
     server = StdioServerParameters(**command, cwd=project.path, env=dict(os.environ))
     with (
         start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server)) as client,
+        portal.wrap_async_context_manager(Client(server, **options)) as client,
     ):
         yield Agent(project, portal, client)
 
@@ -67,6 +69,15 @@ def test_the_tools_and_which_of_them_write(agent):
         "wiki_propose": True,
         "update_project_state": True,
     }
+
+
+def test_claude_code_may_use_exactly_the_reading_tools_unasked_and_is_shown_text(agent):
+    assert set(READ_ONLY_TOOLS) == READERS
+    name = Implementation(name="claude-code", version="2")
+    with connected(agent.project, client_info=name) as claude:
+        found = claude.result("search_memory", {"query": "refunds"})
+    assert found.structured_content is None
+    assert "Fix refunds" in found.content[0].text
 
 
 def test_the_tools_answer_as_the_commands_do(agent):

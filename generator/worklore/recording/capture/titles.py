@@ -84,7 +84,7 @@ _EMPTY_CHINESE = re.compile(
 _ASIDE = re.compile(
     r"(?i)^(?:let me|let's|here(?:['’]s| is| are)|would you|want me|should i|shall i|do you|if you"
     r"|you can|to summarize|ready|try |now (?:let|i)|(?:all|both)\b.{0,60}\b(?:pass|green|clean)"
-    r"|(?:tests?|lint|build)\b.{0,30}\b(?:pass|clean))|[?？]$"
+    r"|(?:tests?|lint|build)\b.{0,30}\b(?:pass|clean))|[?？]$| let me "
 )
 
 
@@ -174,7 +174,7 @@ def _from_intents(intents: Sequence[str]) -> Iterator[tuple[float, str]]:
 
 
 def _merit(title: str) -> float:
-    has_no_object = re.match(r"(?i)\w+ (?:\(|(?:to|by|in|for|from|once),? )", title)
+    has_no_object = re.match(r"(?i)\w+ (?:\(|(?:to|by|in|for|from|once|now),? )", title)
     leans_on_context = re.search(
         r"(?i)\b(?:you|your|it|them|this|these|same|both|all \d+)\b", title
     )
