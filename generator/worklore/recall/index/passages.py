@@ -16,13 +16,15 @@ _HEADING = re.compile(r"#{1,6}[ \t]")
 _NO_WORDS = re.compile(r"\s*+(?:(?:```|~~~).{0,30}|[-=*_>\s]*+)")
 # Reading a citation drops the `>` that continues a quote, so such a line has to start an excerpt.
 _QUOTED = re.compile(r"\s*+>")
-# A citation cannot hold another.
-_CITATION = re.compile(r"\[(?=[ \t]?(?i:src)[ \t]?[:：])")
+# A comment, or text that is struck out. Neither is something that the source says.
+_UNSAID = re.compile(r"^<!--(?s:.{0,2000}?)-->|(?<!~)~~(?![~\s]).{1,500}?~~", re.MULTILINE)
+# Where such text was, and the start of a citation, since a citation cannot hold another.
+_UNQUOTABLE = re.compile(r"\0+|\[(?=[ \t]?(?i:src)[ \t]?[:：])")
 _BREAKS = tuple(
     re.compile(rf"(?s).{{{_LONGEST // 4},}}{ending}")
-    for ending in (r"(?:[.!?;]\s|[。！？；])", r"[\s，、]", r"\D")
+    for ending in (r"(?:[.!?;]\s|[。！？；])", r"[\s，、]", r"[^\w.]", r"\D")
 )
-_ONE_PLAIN_LINE = re.compile(rf"\w[^\n\[]{{0,{_LONGEST - 2}}}+(?<!\s)")
+_ONE_PLAIN_LINE = re.compile(rf"\w[^\n\[~]{{0,{_LONGEST - 2}}}+(?<!\s)")
 
 
 class Excerpt(NamedTuple):
@@ -50,9 +52,10 @@ def excerpts(parts: Iterable[Part]) -> Iterator[Excerpt]:
         if _ONE_PLAIN_LINE.fullmatch(part.text) and part.text[0] != "_":
             yield Excerpt(number, 0, part.text, "")
             continue
-        for start, end, heading in _blocks(part.text):
-            for at, text in _pieces(part.text, start, end):
-                yield Excerpt(number, at, text, heading)
+        said = _UNSAID.sub(lambda found: "\0" * len(found[0]), part.text)
+        for start, end, heading in _blocks(said):
+            for at, text in _pieces(said, start, end):
+                yield Excerpt(number, at, text, heading.replace("\0", ""))
 
 
 def passages(parts: Sequence[Part]) -> list[Passage]:
@@ -107,9 +110,9 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
         if stop < end:
             cut = next(filter(None, (each.match(text, start, stop) for each in _BREAKS)), None)
             stop = cut.end() if cut else stop
-        if inner := _CITATION.search(text, start, stop):
+        if inner := _UNQUOTABLE.search(text, start, stop):
             stop = inner.start()
         piece = text[start:stop]
         if piece.strip():
             yield start + len(piece) - len(piece.lstrip()), piece.strip()
-        start = stop + 1 if inner else stop
+        start = inner.end() if inner else stop
