@@ -31,7 +31,9 @@ def test_changing_the_code_makes_the_claim_stale(cited, text, code):
     assert codes(cited) == set()
     change(cited, "Change", {"hook.py": text})
     assert codes(cited) == {code}
-    assert [claim.text for claim in changes_since(cited.read(), "base").knowledge.stale] == ["It waits."]
+    assert [claim.text for claim in changes_since(cited.read(), "base").knowledge.stale] == [
+        "It waits."
+    ]
     # It was stale before this commit.
     assert changes_since(cited.read(), "HEAD").knowledge.stale == []
 
@@ -49,7 +51,10 @@ def test_a_rename_is_followed_before_and_after_it_is_committed(cited):
 def test_a_name_that_would_end_a_citation_is_encoded(repo):
     name = "app/[id]/门 a,b%.py"
     change(repo, "Add", {name: HOOK})
-    assert (file_id(name), cited_path(file_id(name))) == ("file:app/%5Bid%5D/门%20a%2Cb%25.py", name)
+    assert (file_id(name), cited_path(file_id(name))) == (
+        "file:app/%5Bid%5D/门%20a%2Cb%25.py",
+        name,
+    )
     cite(repo, file_id(name))
     assert codes(repo) == set()
 

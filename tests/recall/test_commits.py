@@ -16,7 +16,9 @@ def titles(project, query, **options):
 
 
 def test_a_commit_is_found_shown_and_quoted_with_nothing_recorded(repo):
-    hash_ = change(repo, "Raise the timeout\n\n门锁很慢, so doors need thirty seconds.", {"a.py": "1"})
+    hash_ = change(
+        repo, "Raise the timeout\n\n门锁很慢, so doors need thirty seconds.", {"a.py": "1"}
+    )
     root = root_of(repo)
     for query in ("why do doors need thirty seconds?", "门锁", hash_[:9]):
         assert worklore.search(root, query)[0]["id"] == f"commit:{hash_[:12]}"
@@ -34,7 +36,9 @@ def test_routine_commits_come_last(repo):
 
 
 def test_secrets_and_addresses_are_in_no_answer_and_no_cache(repo):
-    message = f"Rotate\n\nIt was {TOKEN}, ask bo@corp.example.\n\nCo-authored-by: Cy <cy@corp.example>"
+    message = (
+        f"Rotate\n\nIt was {TOKEN}, ask bo@corp.example.\n\nCo-authored-by: Cy <cy@corp.example>"
+    )
     hash_ = change(repo, message, {"a.py": "1"}, "--author=ana@corp.example <ana@corp.example>")
     shown = worklore.show_source(root_of(repo), f"commit:{hash_}")
     assert (shown["developer"], shown["text"].count("Co-authored-by: Cy\n")) == ("ana", 1)
@@ -98,7 +102,9 @@ def test_a_digest_groups_by_task_and_lists_what_has_no_record(repo):
     found = worklore.digest(root_of(repo))
     assert [each["id"] for each in found["sessions"]] == [session]
     assert {each["title"] for each in found["commits"]} == {"Hot fix", "Start"}
-    assert [(each["title"], each["sessions"]) for each in found["tasks"]] == [("Take payments", [session])]
+    assert [(each["title"], each["sessions"]) for each in found["tasks"]] == [
+        ("Take payments", [session])
+    ]
     assert [each["text"] for each in found["decisions"]] == ["Cards only."]
     assert found["routine_commits"] == {"bot": 1, "merge": 1, "bookkeeping": 2}
     assert f"## Take payments (task-03-01-pay)\n- {session}" in repo.run("digest").stdout

@@ -56,7 +56,9 @@ def test_what_names_or_cites_a_file_explains_it(hook):
     hook.write("spec/other.md", "# Other\n\nSee webhook.py, and a/twin.py.\n")
     hook.task("03-02-plan", "Rework `./hook.py:2`.", title="Plan")
     hook.write("worklore.toml", '[sources]\ninclude = ["docs/adr"]\n')
-    change(hook, "Decide", {"docs/adr/0001-wait.md": "# Wait\n\n- Status: accepted\n\nIn hook.py.\n"})
+    change(
+        hook, "Decide", {"docs/adr/0001-wait.md": "# Wait\n\n- Status: accepted\n\nIn hook.py.\n"}
+    )
     hook.page("rule-wait", 'Thirty [src: file:hook.py "TIMEOUT = 30"].', ["file:hook.py"])
     found = why(hook, "hook.py")
     named = {("spec", "Hooks"), ("task", "Plan"), ("document", "Wait"), ("wiki", "rule-wait")}

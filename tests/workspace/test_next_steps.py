@@ -11,7 +11,16 @@ def threads(project):
 
 @pytest.mark.parametrize(
     "text",
-    ["无", "暂无。", "无（任务已完成）", "None - feature complete", "None.", "N/A", "No further action", "-"],
+    [
+        "无",
+        "暂无。",
+        "无（任务已完成）",
+        "None - feature complete",
+        "None.",
+        "N/A",
+        "No further action",
+        "-",
+    ],
 )
 def test_filler_is_no_step(text):
     assert is_no_step(text)
@@ -19,7 +28,13 @@ def test_filler_is_no_step(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["None of the tests cover refunds", "无法登录的问题待修复", "None yet, but ask Bo", "Done: tell Bo", "Ship"],
+    [
+        "None of the tests cover refunds",
+        "无法登录的问题待修复",
+        "None yet, but ask Bo",
+        "Done: tell Bo",
+        "Ship",
+    ],
 )
 def test_a_real_step_is_kept(text):
     assert not is_no_step(text)

@@ -44,7 +44,9 @@ def test_a_rebase_keeps_commits_of_one_subject_apart(branch):
     for hash_ in (hashes[0], new[0][:7], f"commit:{new[1][:12]}"):
         assert len(worklore.list_sessions(root, worklore.Filters(commit=hash_))) == 1
     assert worklore.get_context(root)["sections"]["commits"] == []
-    assert worklore.show_source(root_of(fresh_clone(branch)), f"commit:{hashes[1]}")["hash"] == new[1]
+    assert (
+        worklore.show_source(root_of(fresh_clone(branch)), f"commit:{hashes[1]}")["hash"] == new[1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -70,7 +72,10 @@ def test_a_cherry_pick_names_the_commit_of_a_journal_block(branch):
 
 
 def test_a_squash_with_a_new_message_holds_every_commit(branch):
-    hashes = [change(branch, "Try", {"count.py": "a = 1\n"}), change(branch, "Redo", {"count.py": COUNT})]
+    hashes = [
+        change(branch, "Try", {"count.py": "a = 1\n"}),
+        change(branch, "Redo", {"count.py": COUNT}),
+    ]
     record(branch, "Counting", *hashes)
     squashed = squash(branch, "feat", "Locker totals")
     assert everywhere(branch) == [(squashed, "squashed")] * 2
@@ -132,8 +137,8 @@ def test_a_merge_has_paths_and_paths_follow_renames(branch):
     for path in ("totals.py", "count.py"):
         assert worklore.list_sessions(root_of(branch), worklore.Filters(path=path))
     assert not worklore.list_sessions(root_of(branch), worklore.Filters(path="other.py"))
-    [_, latest] = [each["title"] for each in worklore.explain_code(root_of(branch), "count.py")][::-1]
-    assert latest == "Use the name again"
+    explained = worklore.explain_code(root_of(branch), "count.py")
+    assert [each["title"] for each in explained] == ["Use the name again"]
 
 
 def test_a_task_is_linked_by_its_folder_and_by_a_branch_of_its_own_while_open(repo):
@@ -142,7 +147,9 @@ def test_a_task_is_linked_by_its_folder_and_by_a_branch_of_its_own_while_open(re
     repo.task("03-01-ship", branch="beta")
     repo.task("03-01-door")
     repo.commit()
-    hash_ = change(repo, "Open", {"door.py": "x\n", ".worklore/tasks/03-01-door/prd.md": "# Door\n"})
+    hash_ = change(
+        repo, "Open", {"door.py": "x\n", ".worklore/tasks/03-01-door/prd.md": "# Door\n"}
+    )
     repo.record("s-during", branch="feat/pay")
     repo.record("s-after", branch="feat/pay", created_at="2026-04-01T09:00:00Z")
     repo.record("s-door", branch="beta", commits=[hash_], summary="Unlike 03-01-pay.")

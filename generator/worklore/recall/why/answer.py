@@ -108,7 +108,9 @@ class _Answer:
     def __init__(self, db: sqlite3.Connection, root: Root, place: Place) -> None:
         self._db, self._root, self._place = db, root, place
         self._this = "this folder" if (root.repository / place.path).is_dir() else "this file"
-        self._clues = list(map(self._weighed, clues_below(db, place.path)))
+        # What was renamed away from this path is another file's story.
+        clues = (clue for clue in clues_below(db, place.path) if clue.how != "touched-as")
+        self._clues = list(map(self._weighed, clues))
         self._written: dict[str, int] = {}
         # Commits that are older than the cache reaches.
         self._older: dict[str, dict[str, Any]] = {}
@@ -180,7 +182,6 @@ class _Answer:
             return {
                 "changed": self._what_it_did(telling),
                 "touched": f"touched {this}",
-                "touched-as": f"touched {this} before it was renamed",
                 "lists": f"lists {this}",
                 "names": f"names {this}",
                 "decides": f"rests on {this}",

@@ -30,11 +30,10 @@ def blame(
     options = ["--incremental", "-w", "--no-textconv", *(f"--ignore-rev={each}" for each in past)]
     options += [f"-L{lines[0]},{lines[1]}"] if lines else []
     has_list = (folder / IGNORED_COMMITS_FILE).is_file()
-    listed = has_list and ask_git(
-        folder, "blame", f"--ignore-revs-file={IGNORED_COMMITS_FILE}", *options, "--", path
-    )
-    # git refuses a list that has a bad line in it.
-    output = listed or ask_git(folder, "blame", "--no-ignore-revs-file", *options, "--", path)
+    lists = [f"--ignore-revs-file={IGNORED_COMMITS_FILE}"] * has_list
+    output = ask_git(folder, "blame", *lists, *options, "--", path)
+    # git refuses a list that is missing, or has a bad line in it.
+    output = output or ask_git(folder, "blame", "--no-ignore-revs-file", *options, "--", path)
     written: Counter[str] = Counter()
     for hash_, count in _RUN_OF_LINES.findall(output or ""):
         if hash_.strip("0"):

@@ -5,6 +5,7 @@ its evidence. Time only ever rules a commit out.
 """
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
@@ -27,6 +28,8 @@ _WORD = re.compile(r"[a-z0-9]+|[^\W\d_a-z]{1,2}")
 _DISTINCTIVE_WORDS = 3
 # The share of a commit's lines that another must also add, to hold its work.
 _SHARE_HELD = 0.6
+# Without these, a file that every commit changes would have all of history compared.
+_MOST_FOLLOWING = 40
 _MOST_COMPARED = 12
 
 
@@ -215,8 +218,13 @@ class Search:
         ]
 
     def _touching(self, lost: Lost) -> list[GitCommit]:
-        places = sorted({place for path in lost.paths for place in self._changing.get(path, ())})
-        return self._possible(lost, (self._oldest_first[place] for place in places))
+        """The first commits after it that change one of its files."""
+        commits, places = self._oldest_first, set()
+        for path in lost.paths:
+            own = self._changing.get(path, [])
+            start = bisect_left(own, lost.not_before, key=lambda place: commits[place].committed)
+            places.update(own[start : start + _MOST_FOLLOWING])
+        return self._possible(lost, (commits[place] for place in sorted(places)))
 
     def _paths_of(self, commit: GitCommit) -> frozenset[str]:
         if commit.hash not in self._paths:
