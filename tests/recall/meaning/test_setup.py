@@ -1,6 +1,7 @@
 """What happens without the extra, or without a model that can be used."""
 
 import json
+import sys
 
 import pytest
 
@@ -25,7 +26,8 @@ def test_a_question_is_answered_by_words_with_one_hint(project):
 
 
 def test_without_the_extra_the_remedy_is_to_install_it(project, monkeypatch):
-    monkeypatch.setattr(setup, "_PACKAGES", ("no_such_runtime",))
+    for module in ("onnxruntime", "worklore.recall.meaning.conversion"):
+        monkeypatch.setitem(sys.modules, module, None)
     project.record("s-1", "Refunds close.")
     root, hints = find_root(project.root), []
     assert search(root, "When do refunds close?", hint=hints.append)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from huggingface_hub import snapshot_download
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import digest
 from worklore.model.text import shorten
 from worklore.recall.meaning.encoder import Encoder
 from worklore.recall.meaning.graph import ARCHITECTURES
-from worklore.recall.meaning.setup import Model, model_folder, stamp
+from worklore.recall.meaning.setup import Model, model_folder
 from worklore.recall.meaning.vocabulary import store_vocabulary
 from worklore.recall.meaning.weights import Weights
 from worklore.repo.root import Root
@@ -40,7 +41,7 @@ def convert_model(root: Root, name: str) -> Model:
     folder.mkdir(parents=True)
     try:
         return _convert(source, folder)
-    except (LookupError, TypeError, ValueError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else shorten(str(error), 200)
         raise WorkloreError(f"The model `{name}` cannot be used: {cause}. {_REMEDY}") from None
 
@@ -52,8 +53,6 @@ def _published(root: Root, name: str) -> Path:
         return folder.resolve()
     if not _HUB_NAME.fullmatch(name):
         raise WorkloreError(f"There is no folder {folder}. {_REMEDY}")
-    from huggingface_hub import snapshot_download
-
     wanted = [*_REQUIRED, _POOLING, _LENGTH, _PROMPTS, _MODULES]
     try:
         return Path(snapshot_download(name, allow_patterns=wanted))
@@ -82,7 +81,6 @@ def _convert(source: Path, folder: Path) -> Model:
     model = Model(
         folder,
         weights=str(weights),
-        stamp=stamp(weights),
         identity=digest(*hashes, str(pools_first_token), passage_prompt),
         token_table=architecture.token_table,
         longest=min(_MOST_TOKENS, trained_on, config["max_position_embeddings"] - 2),

@@ -16,7 +16,7 @@ from worklore.recall.index.passages import prose
 from worklore.recall.meaning.setup import (
     DEFAULT_MODEL,
     Model,
-    missing_extra,
+    how_to_get_extra,
     model_folder,
     ready_model,
 )
@@ -33,10 +33,13 @@ def embed_workspace(
     root: Root, *, report: Report | None = None, warn: Warn = None
 ) -> dict[str, Any]:
     """Gets the model if need be, and embeds what is new. Gives `{passages, embedded, model}`."""
-    if remedy := missing_extra():
-        raise WorkloreError(f"Search by meaning is optional. {remedy}")
-    from worklore.recall.meaning.conversion import convert_model
-    from worklore.recall.meaning.vectors import stored_digests
+    try:
+        from worklore.recall.meaning.conversion import convert_model
+        from worklore.recall.meaning.vectors import stored_digests
+    except ImportError as error:
+        raise WorkloreError(
+            f"Search by meaning cannot run: {error}. {how_to_get_extra()}"
+        ) from None
 
     name = ask(root, read_state)["model"] or DEFAULT_MODEL
     home = model_folder(root, name).parent
@@ -56,6 +59,8 @@ def embed_workspace(
         total, waiting = ask(root, partial(backlog, done=stored_digests(model)), warn)
         if waiting:
             embed(model, waiting, report)
+    except sqlite3.OperationalError as error:
+        raise WorkloreError(f"Cannot write in {home}: {error}. What was done is kept.") from None
     finally:
         lock.release()
     return {"passages": total, "embedded": len(waiting), "model": name}

@@ -6,6 +6,7 @@ Each search asks this, so keep its imports light.
 import json
 import platform
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -25,9 +26,8 @@ class Model(NamedTuple):
     """A model that `worklore index` has converted, and that is ready to run."""
 
     folder: Path
-    # The published weights, which stay where they are, and their size and time when converted.
+    # The published weights, which stay where they are.
     weights: str
-    stamp: list[int]
     # A hash of all that decides a vector, whatever the model is called or wherever it lies.
     identity: str
     token_table: str
@@ -50,9 +50,14 @@ class Model(NamedTuple):
     def vectors(self) -> Path:
         return self.folder.parent / f"vectors-{self.identity}.sqlite"
 
+    def stamp(self) -> list[int]:
+        """Changes if the weights are replaced, or a file is cut short."""
+        files = [file.stat() for file in (Path(self.weights), self.graph, self.vocabulary)]
+        return [files[0].st_mtime_ns, *(file.st_size for file in files)]
+
     def save(self) -> None:
         """The last step of a conversion, so that one that was killed is done again."""
-        (self.folder / "model.json").write_text(json.dumps(self[1:]), "utf-8")
+        (self.folder / "model.json").write_text(json.dumps([self.stamp(), *self[1:]]), "utf-8")
 
 
 def model_folder(root: Root, name: str) -> Path:
@@ -66,22 +71,22 @@ def ready_model(root: Root, name: str) -> Model | None:
     """None if it was never converted, or its weights have since changed or gone."""
     folder = model_folder(root, name)
     try:
-        model = Model(folder, *json.loads((folder / "model.json").read_bytes()))
-        is_whole = model.graph.is_file() and model.vocabulary.is_file()
-        return model if is_whole and model.stamp == stamp(Path(model.weights)) else None
+        stamp, *fields = json.loads((folder / "model.json").read_bytes())
+        model = Model(folder, *fields)
+        return model if model.stamp() == stamp else None
     except (OSError, ValueError, TypeError):
         return None
 
 
-def stamp(file: Path) -> list[int]:
-    status = file.stat()
-    return [status.st_size, status.st_mtime_ns]
-
-
 def missing_extra() -> str | None:
     """What to do, if the extra is not installed."""
-    if all(map(find_spec, _PACKAGES)):
-        return None
+    with suppress(ImportError):
+        if all(map(find_spec, _PACKAGES)):
+            return None
+    return how_to_get_extra()
+
+
+def how_to_get_extra() -> str:
     # As in pyproject.toml, where the extra leaves ONNX Runtime out on a newer Python.
     is_intel_mac = sys.platform == "darwin" and platform.machine() == "x86_64"
     newest = 13 if is_intel_mac else 14

@@ -7,7 +7,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 from worklore.diagnostics import WorkloreError
 from worklore.model.limits import MAX_WORDINGS
 from worklore.recall.index.cache import Warn, read_state
-from worklore.recall.meaning.setup import DEFAULT_MODEL, missing_extra, ready_model
+from worklore.recall.meaning.setup import (
+    DEFAULT_MODEL,
+    how_to_get_extra,
+    missing_extra,
+    ready_model,
+)
 from worklore.recall.search.query import Query, parse_query
 from worklore.recall.search.scoring import Scorer
 from worklore.repo.root import Root
@@ -69,8 +74,10 @@ def _by_meaning(
         return {}, f"{words_only} run `worklore index`, which needs an extra. {remedy}"
     model = ready_model(root, read_state(db)["model"] or DEFAULT_MODEL)
     if model and model.vectors.is_file():
-        from worklore.recall.meaning.closeness import measure_closeness
-
+        try:
+            from worklore.recall.meaning.closeness import measure_closeness
+        except ImportError as error:
+            return {}, f"This search matched words only: {error}. {how_to_get_extra()}"
         if found := measure_closeness(db, model, texts):
             share = found[0].embedded_share
             behind = f"Only {share:.0%} of the text can be found by meaning. Run `worklore index`."
