@@ -11,6 +11,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 
 from worklore.mkdocs_plugin.shared_parts import SharedParts
+from worklore.mkdocs_plugin.unused_styles import without_unused
 from worklore.site.build.frame import BODY, CONTENTS, DESCRIPTION, TITLE, URL
 from worklore.site.site import Host
 from worklore.site.templates import ROOT, templates_for
@@ -23,6 +24,7 @@ _NAMES = {"worklore-frame-wide.md": False, "worklore-frame-with-contents.md": Tr
 # Material adds a heading to a page that has none.
 _HEADING = "<h1>WORKLORE</h1>"
 _CONTENTS_ITEM = re.compile(rf'<li\b[^>]*>\s*<a href="#{CONTENTS.lower()}".*?</li>', re.DOTALL)
+_THEME_STYLES = re.compile(r"(assets/stylesheets/main\.\w+)\.min\.css")
 _THEMES_SEARCH = 'data-md-component="search"'
 _SEARCH_PLACE = re.compile(r'<div class="md-header__source">|</nav>')
 
@@ -56,6 +58,13 @@ def make_links_movable(env: jinja2.Environment) -> None:
 
     for name in ("url", "script_tag"):
         env.filters[name] = from_the_root(env.filters[name])
+
+
+def _write_search_styles(site_dir: Path, frame: str) -> None:
+    """A shared search is often a reader's first page, and it needs a third of Material's styles."""
+    if link := _THEME_STYLES.search(frame):
+        styles = (site_dir / link[0]).read_text("utf-8")
+        (site_dir / f"{link[1]}.search.css").write_bytes(without_unused(styles, frame).encode())
 
 
 class Frames:
@@ -94,6 +103,7 @@ class Frames:
     def finish(self, site_dir: Path) -> None:
         if self._shared:
             self._shared.write(site_dir)
+            _write_search_styles(site_dir, self._html[False])
         # The placeholders were let through to disk, since MkDocs logs a page that is dropped.
         for file in self._written:
             file.unlink()
@@ -103,7 +113,9 @@ class Frames:
     def html(self, section: str, has_contents: bool) -> str:
         link = f'href="{ROOT}{section or "."}" class="md-nav__link'
         active = f'aria-current="true" {link} md-nav__link--active'
-        return self._html[has_contents].replace(link, active)
+        html = self._html[has_contents].replace(link, active)
+        is_light = self._shared and section == "search/"
+        return _THEME_STYLES.sub(r"\1.search.css", html) if is_light else html
 
     def decorate(self, html: str, root: str) -> str:
         """Styles, scripts, and a way into search unless the theme has its own."""
