@@ -6,7 +6,9 @@ import sys
 
 def main() -> None:
     # A hook runs after every tool call of an agent, and cannot spend the time that click takes.
-    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+    # Under another encoding, the command line first starts Python again in UTF-8.
+    is_hook = sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}
+    if is_hook and sys.getfilesystemencoding() == "utf-8":
         gc.disable()
         from worklore.hooks.running import run_hook
 

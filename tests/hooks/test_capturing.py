@@ -104,6 +104,9 @@ def test_a_commit_that_takes_the_record_along_is_no_further_work(repo, agent):
     agent.shell("git add -A && git commit -m 'Cap the retry delay'")
     agent.stop("Committed.")
     assert (captured(repo), repo.git("status", "--porcelain")) == (before, "")
+    agent.edit("b.py")
+    agent.stop("Added the jitter.")
+    assert captured(repo)[1].summary == "Added the jitter."
 
 
 def test_a_deleted_record_stays_deleted_and_an_edited_one_is_left_alone(repo, agent):

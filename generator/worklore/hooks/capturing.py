@@ -29,7 +29,7 @@ def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None
     was_open = moment == "session end" and log.needs_settling
     if placed:
         log.add(placed)
-    if moment == "start" and any(pending_logs(root)):
+    if moment == "start" and any(each.needs_settling for each in pending_logs(root)):
         start_job(root, "sweep", wait=_WAIT_SECONDS[moment])
     elif moment == "answer" and log.is_pending:
         memory.hold("answer", _private(Note("said", event.closing_words), root.repository).text)

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from worklore.connect.agents.activity import CAPTURE, note_run
 from worklore.diagnostics import WorkloreError
-from worklore.hooks.memory import forget_old_sessions
 from worklore.hooks.running import describe
 from worklore.recording.capture import live
 from worklore.recording.capture.log import SessionLog, pending_logs
@@ -17,6 +16,7 @@ from worklore.recording.capture.notes import WORK, Note
 from worklore.recording.capture.privacy import made_private
 from worklore.repo.root import Root, find_root
 from worklore.workspace.trellis.active_task import active_task
+from worklore.workspace.trellis.task_names import folder_name_in
 
 _TRANSCRIPT_BYTES = 1_000_000
 
@@ -35,7 +35,6 @@ def sweep(root: Root) -> None:
     """Settles what killed agents left, and commits the records of work committed since."""
     for log in pending_logs(root):
         _settle(log)
-    forget_old_sessions(root)
 
 
 def settle(root: Root, agent: str, session: str) -> None:
@@ -60,7 +59,7 @@ def turn(root: Root, agent: str, session: str, words: str, transcript: str) -> N
         results = {note.text: note.detail for note in told if note.kind == "test"}
         last = {note.text: note for note in notes[start:] if note.kind == "test"}
         tests = [n._replace(detail=results.get(n.text, "")) for n in last.values() if not n.detail]
-        task = Note("task", active_task(root, session) or "")
+        task = Note("task", folder_name_in(active_task(root, session) or ""))
         log.add(note._replace(time=time.time()) for note in (*tests, task, said))
     _settle(log)
 

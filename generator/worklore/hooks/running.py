@@ -14,6 +14,7 @@ from worklore.connect.agents import AGENTS, Agent
 from worklore.connect.agents.activity import note_run
 from worklore.connect.agents.switches import switches
 from worklore.hooks.events import Event, read_event
+from worklore.hooks.memory import Memory, forget_old_sessions
 from worklore.recording.capture.notes import notes_of
 from worklore.repo.root import Root, find_root
 
@@ -69,8 +70,6 @@ class _Run:
         sys.stdout.write(event.reply(self._context(root, event)))
 
     def _context(self, root: Root, event: Event) -> str:
-        from worklore.hooks.memory import Memory
-
         captures, recalls = switches(root)
         notes = notes_of(event.tool_call) if event.moment == "tool" else []
         memory = Memory(root, event)
@@ -79,6 +78,8 @@ class _Run:
 
             capture(root, event, notes, memory)
         memory.touch()
+        if event.moment == "start":
+            forget_old_sessions(root)
         if not recalls:
             return ""
         from worklore.hooks import recalling

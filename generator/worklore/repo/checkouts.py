@@ -51,10 +51,10 @@ def branch_in_head(top: Path) -> str:
     return ""
 
 
-def head_moves(top: Path) -> int:
-    """A number that changes with each commit and checkout: the size of HEAD's reflog."""
+def last_staged(top: Path) -> int:
+    """When git last wrote its index, as it does for each commit and checkout."""
     with suppress(OSError):
-        return (_git_folder(top) / "logs" / "HEAD").stat().st_size
+        return (_git_folder(top) / "index").stat().st_mtime_ns
     return 0
 
 

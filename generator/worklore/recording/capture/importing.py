@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from worklore.diagnostics import WorkloreError, explain_os_error
+from worklore.diagnostics import WorkloreError, explain_os_error, plural
 from worklore.model.masking import mask
-from worklore.progress import progress
+from worklore.progress import announce, progress
 from worklore.recording.capture.log import SessionLog
 from worklore.recording.capture.notes import WORK, Note
 from worklore.recording.capture.privacy import made_private
@@ -57,6 +57,7 @@ def import_sessions(
     """
     run = _Import(root, since, anywhere=bool(sources), dry_run=dry_run, again=again)
     files = [*_files_in(sources)] if sources else find_transcripts([*map(Path, run.tops)])
+    announce(f"Reading {plural(len(files), 'file')}.")
     for file in progress(files, "Reading transcripts"):
         run.read(file, is_named=file in sources)
     for session in progress(run.in_order(), "Making records"):

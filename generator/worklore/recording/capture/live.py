@@ -67,7 +67,7 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> None:
                     capture.commit_if_done()
                 is_open |= bool(capture.piece.path)
         if is_open and silence < _FORGOTTEN_SECONDS:
-            log.mark_pending(stamp if may_commit else "")
+            log.mark_pending(stamp if may_commit and is_between_turns else "")
         else:
             log.mark_done(stamp)
 
@@ -125,6 +125,9 @@ class _Capture:
                 self._write(work)
             else:
                 self._withdraw()
+                # Words such as "Committed." must not open the next record.
+                if self._notes[-1].kind == "said":
+                    piece.close(len(self._notes))
         self._pieces.save()
 
     def commit_if_done(self) -> None:

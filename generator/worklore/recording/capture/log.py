@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from worklore.recording.capture.notes import WORK, Note
-from worklore.repo.checkouts import head_moves, shared_folder
+from worklore.repo.checkouts import last_staged, shared_folder
 from worklore.repo.root import Root
 
 _PENDING = ".pending"
@@ -70,7 +70,7 @@ class SessionLog:
     @property
     def stamp(self) -> str:
         """Changes with each new note and each new commit."""
-        return f"{self.file.stat().st_size} {head_moves(self.root.repository)}"
+        return f"{self.file.stat().st_size} {last_staged(self.root.repository)}"
 
     @property
     def needs_settling(self) -> bool:
