@@ -12,7 +12,7 @@ def test_without_site_url_the_404_page_finds_its_site(project, page, tmp_path, s
     with serve_folder(tmp_path / "site", sub_path) as url:
         page.goto(f"{url}sessions/mistyped/")
         expect(page.locator(".md-header")).to_have_css("position", "sticky")
-        page.wait_for_load_state("networkidle")
+        expect(page.locator("[for=__drawer][role=button]")).to_be_attached()
         page.keyboard.press("/")
         expect(page.get_by_role("dialog")).to_be_visible()
         page.keyboard.press("Escape")
