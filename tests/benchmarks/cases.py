@@ -17,6 +17,7 @@ import pagefind_bin
 from benchmarks import rivals, workspace
 from benchmarks.measure import BenchmarkError, Results, program, run_untimed
 from benchmarks.serving import time_serve
+from worklore.model.settings import HistorySettings
 
 SCALE = 10
 # About one record in eight holds this word.
@@ -208,6 +209,35 @@ class Bench:
         for failed in self.project.glob(".git/worklore/runs/*.failed"):
             raise BenchmarkError(f"A hook failed: {failed.read_text()}")
 
+    def root_without_records(self, max_commits: int) -> list[str]:
+        """The option for a new workspace beside the generated one, as on a team's first day."""
+        root = self.project / f".first-day-{max_commits}"
+        root.mkdir(exist_ok=True)
+        (root / ".gitignore").write_text("*\n")
+        if not (settings := root / "worklore.toml").exists():
+            settings.write_text(f"[history]\nmax_commits = {max_commits}\n")
+        return ["--root", str(root)]
+
+    def first_search_of_commits(self) -> None:
+        root = self.root_without_records(self.sessions * workspace.COMMITS_PER_SESSION)
+        delete(Path(root[1], ".cache"))
+        self.results.run("git log", [program("git"), "log", "--name-status"], self.project)
+        self.worklore("first search of commits", "search", QUERY, *root)
+
+    def warm_recall_of_commits(self) -> None:
+        """With the default limit on commits."""
+        without, root = map(self.root_without_records, (0, HistorySettings().max_commits))
+        for each in (without, root):
+            run_untimed([program("worklore"), "search", QUERY, *each], self.project)
+        self.worklore("search without commits", "search", QUERY, *without)
+        search = self.results.run(
+            "search of commits", [program("worklore"), "search", QUERY, *root], self.project
+        )
+        file = str(min((self.project / "src").rglob("*.py")))
+        blame = self.results.run("git blame", [program("git"), "blame", file], self.project)
+        self.results.add("two blames and a search", 2 * blame + search)
+        self.worklore("why", "why", file, *root)
+
 
 Case = Callable[[Bench], object]
 
@@ -229,6 +259,7 @@ GROUPS: dict[str, list[Case]] = {
 # These run in a second repository, which has five commits for each session.
 HISTORY_GROUPS: dict[str, list[Case]] = {
     "history": [Bench.build_without_search, Bench.build_cold_and_after_a_record],
+    "commits": [Bench.first_search_of_commits, Bench.warm_recall_of_commits],
 }
 
 

@@ -12,7 +12,11 @@ from worklore.repo.root import Root
 _FILE_NAME = "history.sqlite"
 _PATIENCE_SECONDS = 2
 _TABLE = "CREATE TABLE IF NOT EXISTS facts (topic, key, value, PRIMARY KEY (topic, key))"
-_LOOKUP = "SELECT key, value FROM facts WHERE topic = ? AND key IN (SELECT value FROM json_each(?))"
+# One JSON object is far quicker to decode than a value from each row.
+_LOOKUP = (
+    "SELECT group_concat(json_quote(key) || ':' || value) FROM facts"
+    " WHERE topic = ? AND key IN (SELECT value FROM json_each(?))"
+)
 _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
@@ -34,8 +38,8 @@ class CommitCache:
         known: dict[str, Any] = {}
         if wanted:
             with suppress(OSError, ValueError, sqlite3.Error), self._open() as db:
-                rows = db.execute(_LOOKUP, (topic, json.dumps(wanted)))
-                known = {key: json.loads(value) for key, value in rows}
+                [members] = db.execute(_LOOKUP, (topic, json.dumps(wanted))).fetchone()
+                known = json.loads(f"{{{members or ''}}}")
         missing = [key for key in wanted if key not in known]
         if found := missing and work_out(missing):
             with suppress(OSError, sqlite3.Error), self._open() as db:
