@@ -27,6 +27,7 @@ RANKED = [
     SearchDocument("exact/", "Refund window", "wiki", "Long. " * 300),
     SearchDocument("titled/", "Widen the refund window", "session", "refund window"),
     SearchDocument("body/", "Billing", "session", "refund window " * 30),
+    SearchDocument("captured/", "Invoices", "session", "refund window " * 60, captured=True),
     SearchDocument("old/", "Refund window", "session", "refund window", demoted=True),
 ]
 
@@ -152,7 +153,8 @@ def test_the_forms_of_a_word_share_a_stem_and_no_others_do(page, base):
 
 
 def test_titles_rank_first_and_superseded_records_last(page, base):
-    assert search(page, base, "refund window") == ["exact/", "titled/", "body/", "old/"]
+    found = search(page, base, "refund window")
+    assert found == ["exact/", "titled/", "body/", "captured/", "old/"]
 
 
 def made_up_documents(count):

@@ -75,6 +75,7 @@ def test_it_is_committed_alone_once_the_work_is_and_further_work_makes_another(r
     ]
 
 
+@pytest.mark.slow
 def test_work_that_a_person_commits_is_followed_by_its_record_but_stashed_work_is_not(repo, agent):
     repo.write("../a.py", "")
     repo.commit()
@@ -89,6 +90,7 @@ def test_work_that_a_person_commits_is_followed_by_its_record_but_stashed_work_i
     assert (untracked(repo), len(captured(repo))) == ([], 1)
 
 
+@pytest.mark.slow
 def test_session_auto_commit_can_forbid_the_commit(repo, agent):
     repo.write("config.yaml", "session_auto_commit: false\n")
     agent.edit("a.py")
@@ -109,6 +111,7 @@ def test_a_commit_that_takes_the_record_along_is_no_further_work(repo, agent):
     assert captured(repo)[1].summary == "Added the jitter."
 
 
+@pytest.mark.slow
 def test_a_deleted_record_stays_deleted_and_an_edited_one_is_left_alone(repo, agent):
     other = ClaudeSession(repo, "two")
     for each, path in ((agent, "a.py"), (other, "b.py")):
@@ -153,6 +156,7 @@ def test_parallel_sessions_and_a_killed_one_each_get_their_own_work(repo, agent)
     assert found == {"one": ["a.py", "c.py"], "killed": ["b.py"]}
 
 
+@pytest.mark.slow
 def test_a_file_that_a_script_names_and_changes_is_work(repo, agent):
     repo.write("../input.txt", "")
     agent.prompt("Go on")
@@ -161,6 +165,7 @@ def test_a_file_that_a_script_names_and_changes_is_work(repo, agent):
     assert [record.paths for record in captured(repo)] == [["made.txt"]]
 
 
+@pytest.mark.slow
 def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, agent):
     for name in ("kept", "merged"):
         repo.git("worktree", "add", "-q", "-b", name, f".claude/worktrees/{name}")
@@ -181,6 +186,7 @@ def test_without_git_the_record_is_still_written(project):
     assert [record.title for record in captured(project)] == ["Cap webhook retries"]
 
 
+@pytest.mark.slow
 def test_cursor_is_captured_once_though_it_also_runs_claudes_hooks(repo):
     for name in ("cursor", "claude"):
         repo.run("connect", name)

@@ -65,6 +65,7 @@ def test_a_chinese_briefing_fits_in_what_codex_shows(repo):
     assert 5_000 < len(briefing.encode()) < 10_000
 
 
+@pytest.mark.slow
 def test_a_large_cold_workspace_is_indexed_in_the_background(repo):
     for number in range(400):
         repo.record(f"s-{number}")
@@ -81,6 +82,7 @@ def test_a_large_cold_workspace_is_indexed_in_the_background(repo):
         ('[capture]\nenabled = "no"', False, False),
     ],
 )
+@pytest.mark.slow
 def test_settings_turn_each_job_off(lessons, settings, captures, recalls):
     lessons.write("worklore.toml", settings)
     agent = ClaudeSession(lessons)
@@ -130,6 +132,7 @@ def test_a_hook_with_nothing_to_do_loads_nothing_heavy(lessons):
 
 
 @pytest.mark.parametrize("shell", SHELLS, ids=lambda shell: shell[0])
+@pytest.mark.slow
 def test_the_installed_command_follows_the_agent_into_a_worktree(repo, tmp_path, shell):
     if not (program := shutil.which(shell[0])):
         pytest.skip(f"{shell[0]} is not installed")

@@ -36,7 +36,7 @@ def test_a_change_to_any_field_changes_the_index(tmp_path):
     before = build_search_index(DOCUMENTS, tmp_path)
 
     for field in SearchDocument._fields:
-        changed = DOCUMENTS[0]._replace(**{field: field == "demoted" or "other"})
+        changed = DOCUMENTS[0]._replace(**{field: field in ("demoted", "captured") or "other"})
         assert build_search_index([changed, DOCUMENTS[1]], tmp_path) != before
 
 

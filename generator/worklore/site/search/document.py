@@ -13,3 +13,4 @@ class SearchDocument(NamedTuple):
     developer: str = ""
     date: str = ""  # YYYY-MM-DD
     demoted: bool = False  # listed after every result that is not
+    captured: bool = False  # listed after written results that match as well

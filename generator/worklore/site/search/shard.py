@@ -51,6 +51,7 @@ def shard_files(documents: Sequence[SearchDocument]) -> dict[str, bytes]:
         "chunkStarts": words.starts,
         "partSizes": [len(content) // 1000 for content in part_files],
         "demoted": [number for number, document in enumerate(documents) if document.demoted],
+        "captured": [number for number, document in enumerate(documents) if document.captured],
         "kinds": _column([document.kind for document in documents]),
         "developers": _column([document.developer for document in documents]),
         "dates": _column([document.date for document in documents]),

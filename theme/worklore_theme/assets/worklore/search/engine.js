@@ -78,6 +78,7 @@ async function rank(shards, pages, typed, query) {
       a.isPartial - b.isPartial ||
       a.page.demoted - b.page.demoted ||
       b.title - a.title ||
+      a.page.captured - b.page.captured ||
       b.score - a.score,
   );
   return { terms, ranked };

@@ -8,7 +8,8 @@ import { MARK } from "./journey.js";
 export async function resultItem({ page, missing, isPartial }, terms) {
   const { url, title, text } = await page.shard.document(page);
   const part = (name, ...children) => element("span", { class: `wl-hit__${name}` }, ...children);
-  const facts = [page.developer, page.date, page.demoted && strings.superseded].filter(Boolean);
+  const marks = [page.captured && strings.captured, page.demoted && strings.superseded];
+  const facts = [page.developer, page.date, ...marks].filter(Boolean);
   const words = terms.map((term) => (term.isQuoted ? `"${term.text}"` : term.text)).join(" ");
   const address = new URL(siteUrl(url));
   if (words) address.searchParams.set(MARK, words);

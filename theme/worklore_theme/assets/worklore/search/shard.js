@@ -25,6 +25,7 @@ class Shard {
   async open() {
     this.head = await this.#read("head.bin");
     const { kinds, developers, dates, lengths, titleLengths, demoted } = this.head;
+    const captured = new Set(this.head.captured);
     this.starts = sums([0, ...lengths.slice(0, -1)]);
     this.pages ??= lengths.map((length, number) => ({
       shard: this,
@@ -36,6 +37,7 @@ class Shard {
       developer: developers.values[developers.chosen[number]],
       date: dates.values[dates.chosen[number]],
       demoted: demoted.includes(number),
+      captured: captured.has(number),
     }));
     return this;
   }
