@@ -133,6 +133,8 @@ def test_a_records_json_does_not_vouch_for_what_its_field_refuses(project):
     project.record("s-1", summary="It is not\nsafe, ~~really fine~~.")
     source = project.read().sources["s-1"]
     assert [find_quote(source, quote) for quote in ("safe", "really fine")] == [None, None]
+    project.record("s-2", summary="a\r\rb\r\rc d")
+    assert find_quote(project.read().sources["s-2"], "c d").start == 6
     assert find_quote(source, '"developer": "ana"').line == 5
 
 
@@ -158,6 +160,7 @@ def test_a_records_json_does_not_vouch_for_what_its_field_refuses(project):
         ("> [!NOTE]\n> No **fee** here", "No fee here", "No **fee** here"),
         ("Close ~~in 30~~ in 60 days.", "Close in 60", "Close ~~in 30~~ in 60"),
         ("Close ~~in 30~~ in 60 days.", "~~in 30~~ in 60", "~~in 30~~ in 60"),
+        ("- ~~in 30~~ in 60", "- ~~in 30~~ in 60", "- ~~in 30~~ in 60"),
         ("需要3~5天，加急1~2天。", "3~5天，加急", "3~5天，加急"),
         ("Write `<!-- a note -->` there.", "a note", "a note"),
         ("```csv\nsku,price,qty\nA,25,100\n```", "A,25", "A,25"),

@@ -1,6 +1,7 @@
 """Finds quoted words in a source as its reader sees it, or says what the source has instead."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -67,9 +68,10 @@ class _Searched:
 
     def occurrences(self, quote: str) -> Iterator[Passage | str]:
         """Each is a passage, or a sentence that says why these words there are no quote."""
-        reading = self.reading
-        for span in _spans(self.shown, quote):
-            yield self._vetted(reading, span, reading.written_span(*span))
+        # What a reader sees of a Markdown file is in the source's parts already.
+        if not (self._is_markdown and self._part.role == "file"):
+            for span in _spans(self.shown, quote):
+                yield self._vetted(self.reading, span, self.reading.written_span(*span))
         if self._is_markdown:
             for start, end in _spans(self._written, quote):
                 yield self._with_markdown(start, end)
@@ -83,9 +85,12 @@ class _Searched:
         span = reading.span_of_written(start, end)
         if span is None and _LINK_AS_COMMENT.match(text, text.rfind("\n", 0, start) + 1):
             return "It has these words only in a comment."
-        for first, last, how in reading.withdrawn:
+        earlier = bisect(reading.withdrawn, span[0], key=lambda each: each.start) if span else 0
+        for first, last, how in reading.withdrawn[:earlier]:
+            if span and last <= span[0]:
+                continue
             # A quote that holds the opening `~~` or `<!--` hides nothing from its reader.
-            if span and first <= span[0] < last and (first < span[0] or text[start] not in "~<"):
+            if not re.search("[~<]", text[start : reading.written_span(first, first + 1)[1]]):
                 return f"It has these words only {_WITHDRAWN[how]}."
         if span and squeeze(reading.text[slice(*span)]):
             return self._vetted(reading, span, (start, end))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from html import unescape
 from typing import Literal, NamedTuple
 
 from worklore.markdown.parse import parse, plain_text
@@ -25,14 +25,18 @@ _CELL_LINE_BREAK = re.compile(r"<br ?/?>")
 # GitHub strikes through what lies between the two ranges in "3~5, 7~9". No author means that.
 _RANGE_TILDE = re.compile(r"~(?<=[^\W_]~)(?=\d)")
 _TYPED_WITHDRAWAL = re.compile(
-    r"(?P<comment><!--.*?-->|^<!--.*)|<(del|s|strike)(?: [^<>]*)?>.*?</\2>", re.S | re.M | re.I
+    r"(?P<comment><!--.*?(?:-->|(?P<unclosed>\Z)))"
+    r"|<(?P<tag>del|s|strike)(?: [^<>]*+)?>(?:(?!<(?P=tag)[ >]).)*?</(?P=tag)>",
+    re.DOTALL | re.IGNORECASE,
 )
 _LINE_OPENING = re.compile(r"(?:[ \t>]*+(?:[-+*]|\d++[.)])[ \t])*+(?:[ \t]*+(?:```|~~~).*)?")
 _SYNTAX = re.compile(
     r"\]\((?:[^()\n]|\([^()\n]*+\))*+\)|\]\[[^\]\n]*+\]|!\[[^\]\n]*+\]|\[\^[^\]\n]*+\]|\[[xX]\]"
-    r"|\[\[[^\]|\n]*+\||\[ ?src[^\]]{0,2000}+\]|<br ?/?>|&#?\w++;|[\W_]"
+    r"|\[\[[^\]|\n]*+\||\[ ?src[^\]]{0,2000}+\]|<br ?/?>|(?:&|(?<=&))#?\w++;|[\W_]"
 )
 _LONGEST_SYNTAX = 4_000
+# Past this, a block's offsets stay where they are: its quotes are still found, and soon.
+_MOST_MISSES = 100
 
 
 class Withdrawn(NamedTuple):
@@ -80,6 +84,8 @@ class MarkdownReading(Reading):
             self.withdrawn += (
                 Withdrawn(*found.span(), "comment" if found["comment"] else "struck")
                 for found in _TYPED_WITHDRAWAL.finditer(prose)
+                # A comment that never closes is one only if it opens a line.
+                if found["unclosed"] is None or f"\n{prose}"[found.start()] == "\n"
             )
         self.withdrawn.sort()
         self.text = _without(self._shown, self.withdrawn)
@@ -129,7 +135,7 @@ class MarkdownReading(Reading):
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self._markdown.split("\n"))]
+        return [0, *(end.end() for end in re.finditer(r"\r\n?|\n|\Z", self._markdown))]
 
     @cached_property
     def _block_places(self) -> list[tuple[int, int]]:
@@ -165,12 +171,16 @@ def _align(shown: str, markdown: str, at: int, end: int) -> Iterator[int]:
     opening = _LINE_OPENING.match(markdown, at, end)
     if opening and not shown.lstrip().startswith(opening[0].strip()):
         at = opening.end()
+    misses = 0
     for character in shown:
-        found = -1 if character.isspace() else at
+        found = -1 if character.isspace() or misses > _MOST_MISSES else at
         while found >= 0 and not markdown.startswith(character, found, end):
             if syntax := _SYNTAX.match(markdown, found, end):
+                if syntax[0][0] == "&" and character in unescape(syntax[0]):
+                    break
                 found = syntax.end()
             else:
                 found = markdown.find(character, found, min(end, found + _LONGEST_SYNTAX))
+                misses += found < 0
         yield found if found >= 0 else at
         at = max(at, found + 1)
