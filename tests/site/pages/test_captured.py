@@ -10,7 +10,7 @@ def test_a_captured_record_is_marked_on_its_page_and_in_lists(project):
     pages = Pages(project)
     assert "Nobody wrote it" in pages["sessions/s-1/"].text
     assert "Captured" not in pages["sessions/s-2/"].text
-    assert pages["timeline/"].text.count("Captured") == 1
+    assert pages["sessions/"].text.count("Captured") == 1
 
 
 def test_captured_records_do_not_crowd_written_ones_out_of_the_briefing(project):
