@@ -31,8 +31,8 @@ def test_without_the_extra_the_remedy_is_to_install_it(project, monkeypatch):
     project.record("s-1", "Refunds close.")
     root, hints = find_root(project.root), []
     assert search(root, "When do refunds close?", hint=hints.append)
-    assert ".[semantic]" in hints[0]
-    with pytest.raises(WorkloreError, match=r"\.\[semantic\]"):
+    assert "`semantic` extra" in hints[0]
+    with pytest.raises(WorkloreError, match="`semantic` extra"):
         embed_workspace(root)
 
 

@@ -21,6 +21,7 @@ _STRING_OR_LAST_COMMA = re.compile(
 )
 _WRAP = re.compile(r"\n[ \t]++")
 _LAST_COMMA = ",\n}\n---"
+_TRAILING_COMMA = "JSON allows no trailing comma.", "Remove it."
 _TOO_DEEP = f"Values are nested more than {MAX_NESTING} deep"
 
 
@@ -116,8 +117,11 @@ def _read_object(text: str, path: str, line: int, *, json_only: bool) -> dict[st
             _check_depth(value, 1)
     except json.JSONDecodeError as error:
         before = text[: error.pos].rstrip()
+        # Python 3.13 names a trailing comma, and points at it. Earlier ones point past it.
+        if error.msg.startswith("Illegal trailing comma"):
+            _refuse(path, line + error.lineno - 1, *_TRAILING_COMMA)
         if before.endswith(",") and text[error.pos : error.pos + 1] in ("}", "]"):
-            _refuse(path, line + before.count("\n"), "JSON allows no trailing comma.", "Remove it.")
+            _refuse(path, line + before.count("\n"), *_TRAILING_COMMA)
         what = f"This is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}."
         remedy = "Use straight double quotes, commas between items, and `\\\\` for a backslash."
         _refuse(path, line + error.lineno - 1, what, syntax_remedy(text[error.pos :], remedy))
@@ -128,15 +132,16 @@ def _read_object(text: str, path: str, line: int, *, json_only: bool) -> dict[st
         what = f"This is not valid YAML: {getattr(error, 'problem', 'a control character')}."
         remedy = "Indent with spaces, and put a value that holds `: ` or `#` in double quotes."
         _refuse(path, line + text.count("\n", 0, offset), what, remedy)
-    except (UnicodeError, OverflowError):
-        what = "A `\\u` escape is half of a pair, or is no character."
-        _refuse(path, line, what, "Type the character itself.")
     except _RepeatedKeyError as error:
         key = rf"""(?:^|["']){re.escape(str(error))}["']?[ \t]*+:"""
         last = max((found.start() for found in re.finditer(key, text, re.MULTILINE)), default=0)
         what = f"The key `{shorten(str(error), 200)}` appears twice."
         _refuse(path, line + text.count("\n", 0, last), what, "Keep one of them.")
-    except (ValueError, RecursionError) as error:
+    except (ValueError, OverflowError, RecursionError) as error:
+        # What YAML's call of `chr` raises depends on the escape, and on the version of Python.
+        if isinstance(error, UnicodeError | OverflowError) or str(error).startswith("chr()"):
+            what = "A `\\u` escape is half of a pair, or is no character."
+            _refuse(path, line, what, "Type the character itself.")
         what = _TOO_DEEP if isinstance(error, RecursionError) else str(error)
         _refuse(path, line, f"{what}.", "Write plain values.")
     if not isinstance(value, dict):

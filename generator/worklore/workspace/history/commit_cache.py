@@ -55,7 +55,7 @@ class CommitCache:
             raise FileNotFoundError(self._file)
         self._root.make_cache()
         try:
-            with closing(sqlite3.connect(self._file, _PATIENCE_SECONDS)) as db, db:
+            with closing(sqlite3.connect(self._file, timeout=_PATIENCE_SECONDS)) as db, db:
                 db.execute(_TABLE)
                 # With the inode in it, a cache that was copied or committed is never trusted.
                 version = ("version", f"{self._version} {self._file.stat().st_ino}")
