@@ -12,6 +12,9 @@ from benchmarks.measure import MEMORY_KIND, Results
 
 PACKAGES = ["worklore", "hugo", "pagefind-bin", "mkdocs", "mkdocs-material", "zensical"]
 BASELINES = {
+    "git log": "`git log`",
+    "search without commits": "without",
+    "two blames and a search": "that sum",
     "hugo": "Hugo",
     "hugo + pagefind": "(Hugo + Pagefind)",
     "grep": "grep",
@@ -58,6 +61,13 @@ ROWS = {
     "hook on a prompt": Row("Hook that recalls: a prompt", "search", 1.5),
     "hook on a read": Row("Hook that recalls: a file's first read", "search", 1.5),
     "hook at the start": Row("Hook that recalls: the briefing", "search", 1.5),
+    "git log": Row("`git log --name-status`"),
+    "first search of commits": Row("First `worklore search` of every commit", "git log", 3),
+    "search without commits": Row("Warm `worklore search`, `max_commits = 0`"),
+    "search of commits": Row("Warm `worklore search` of commits", "search without commits", 1.3),
+    "git blame": Row("`git blame`"),
+    "two blames and a search": Row("2 × `git blame` + warm `search`"),
+    "why": Row("Warm `worklore why`", "two blames and a search", 1),
 }
 
 

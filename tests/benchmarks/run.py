@@ -32,6 +32,7 @@ def parse_arguments() -> argparse.Namespace:
         metavar="GROUP",
         help="any of %(choices)s. `index` is the build with search, cold and after a new record; "
         "`history` is the builds in a repository with five commits for each session; "
+        "`commits` is `search` and `why` there; "
         f"`scale` also generates {SCALE} times the sessions",
     )
     add("--seed", type=int, default=1)
