@@ -110,8 +110,11 @@ class Redaction:
             return text
         if "](" in text:
             text = _LINK.sub(lambda link: self._link(link, written_in), text)
-        text = _NAME.sub(lambda name: _GAP if self._hides(name[0], written_in) else name[0], text)
-        return self._files.sub(_GAP, text)
+        if hidden := {name for name in set(_NAME.findall(text)) if self._hides(name, written_in)}:
+            text = _NAME.sub(lambda name: _GAP if name[0] in hidden else name[0], text)
+        lowered = text.lower()
+        names_a_file = any(name in lowered for name in self._exclusion.document_names)
+        return self._files.sub(_GAP, text) if names_a_file else text
 
     def value(self, value: T, written_in: str = "") -> T:
         """The same for each text in a structure. Unchanged, it is the same object."""
@@ -265,7 +268,7 @@ class Redaction:
             posixpath.normpath(posixpath.join(posixpath.dirname(written_in), path)),
             path[path.find(prefix) :] if prefix in path else "",
         ]
-        return any(self._hides_path(each) for each in candidates if each)
+        return any(self._hides_path(each) for each in set(candidates) if each)
 
     def _tells(self, diagnostic: Diagnostic) -> bool:
         message, named = diagnostic.message, re.findall("`([^`]*)`", diagnostic.message)
