@@ -98,8 +98,8 @@ def _hit(db: sqlite3.Connection, wordings: list[Wording], found: Ranked) -> dict
 
 
 def _has_all_terms(scorer: Scorer, key: int) -> bool:
-    if scorer.query.is_question and scorer.coverage(scorer.matches, key) == 1:
-        return True
+    if scorer.query.is_question:
+        return scorer.coverage(scorer.matches, key) == 1 or key in scorer.verbatim
     return key in scorer.complete
 
 

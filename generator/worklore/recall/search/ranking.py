@@ -13,6 +13,8 @@ from worklore.recall.search.wordings import Wording
 
 # A tier adds more than any score, so that scores order only the items within one.
 _TIER = 1000.0
+# Scores that differ by less are equal, and then the newer item comes first.
+_ROUNDING = 1e-6
 # Against closeness in meaning, whose unit is the spread among unrelated texts.
 WORDS_WEIGHT = 2.0
 # An item's own score also counts its title and summary, so it runs higher than a passage's.
@@ -125,14 +127,10 @@ def _tiers(
         tiers |= dict.fromkeys(each.with_all(each.query.identifiers), 1)
     # Any long page has all the words of a question somewhere, which says nothing about it.
     is_keywords = by_keywords and not query.is_question
-    complete = scorer.complete
     if is_keywords or query.is_lookup:
-        tiers |= dict.fromkeys(complete, 2)
-    if query.is_exact:
-        tiers |= dict.fromkeys(complete, 3)
-    else:
-        tiers |= dict.fromkeys(scorer.holding(query.text, complete), 3)
-    if len(query.chunks) == 1 and complete:
+        tiers |= dict.fromkeys(scorer.complete, 2)
+    tiers |= dict.fromkeys(scorer.complete if query.is_exact else scorer.verbatim, 3)
+    if len(query.chunks) == 1 and scorer.complete:
         named = "SELECT key FROM items WHERE id = ?1 COLLATE NOCASE OR id = ?2"
         tiers |= dict.fromkeys(select_keys(db, named, query.text, query.typed), 4)
     return tiers
@@ -191,10 +189,12 @@ def _pool(
         """A bot's commit, a merge and the like come last among their equals."""
         return tiers.get(key, 0) * 2 - (key in routine)
 
-    heights = {key: round(tier(key) * _TIER + score, 6) for key, score in scores.items()}
+    heights = scores | {
+        key: scores[key] + tier(key) * _TIER for key in (tiers.keys() | routine) & scores.keys()
+    }
     ladder, reach = sorted(heights.values(), reverse=True), size or len(scores)
     while True:
-        lowest = ladder[reach] if reach < len(ladder) else -math.inf
+        lowest = ladder[reach] - _ROUNDING if reach < len(ladder) else -math.inf
         pool = read("key", [key for key, height in heights.items() if height >= lowest])
         if len(pool) >= size or reach >= len(ladder):
             break

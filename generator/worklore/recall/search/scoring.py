@@ -87,6 +87,15 @@ class Scorer:
         """The items that hold all that was typed."""
         return self.with_all(self.query.chunks)
 
+    @cached_property
+    def verbatim(self) -> set[int]:
+        """The items that hold the query as typed."""
+        # Only the words at its ends can be parts of words, so the others narrow the scan.
+        inner = self.query.chunks[1:-1]
+        found = [keys for term, keys in self.matches.items() if term.text in inner]
+        among = set(min(found, key=len)).intersection(*found) if found else self.complete
+        return self.holding(self.query.text, among)
+
     def in_passages(self, items: Collection[int]) -> Matches:
         """The matches in the passages of these items."""
         among = json.dumps([*items])
