@@ -93,7 +93,7 @@ class Scorer:
         # Only the words at its ends can be parts of words, so the others narrow the scan.
         inner = self.query.chunks[1:-1]
         found = [keys for term, keys in self.matches.items() if term.text in inner]
-        among = set(min(found, key=len)).intersection(*found) if found else self.complete
+        among = set(found[0]).intersection(*found) if found else self.complete
         return self.holding(self.query.text, among)
 
     def in_passages(self, items: Collection[int]) -> Matches:
