@@ -41,6 +41,7 @@ nav:
           - maintainer-evaluation.md
       - Agents:
           - recall.md
+          - history.md
           - agents.md
           - capture.md
           - mcp.md

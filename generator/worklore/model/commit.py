@@ -14,12 +14,6 @@ SHARED_BRANCHES = frozenset({"main", "master", "develop", "dev", "trunk"})
 Routine = Literal["merge", "bot", "bookkeeping", "formatting"]
 Gap = Literal["absent", "shallow", "partial"]
 
-GAP_NOTICES: dict[Gap, str] = {
-    "absent": "There is no git history here, so commits are left out.",
-    "shallow": "This clone is shallow, so older commits are left out. Run `git fetch --unshallow`.",
-    "partial": "This is a partial clone, so renames, authors of lines and squashes may be missed.",
-}
-
 _ADDRESS = re.compile(
     r"(?P<open> ?<)?(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}+@"
     r"(?(open)[^\s<>]{1,200}>|(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d]))",

@@ -24,7 +24,7 @@ _GUIDES = (
     """
 ## To look further
 - `worklore search "words or a question"`, then `worklore show ID` to read one source
-- `worklore why FILE[:LINE]`: who wrote it, and why
+- `worklore why FILE[:LINE]`: who wrote it, and why. `worklore digest`: the last week
 - `worklore evidence "question"`: exact words to cite. Cite sources, never the wiki
 - `worklore wiki read SLUG`: how the team understands a topic
 - When you finish: `worklore record --title … --summary … --commit HASH --next-step …`

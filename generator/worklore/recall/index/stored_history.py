@@ -2,10 +2,14 @@
 
 import sqlite3
 
-from worklore.model.commit import GAP_NOTICES
 from worklore.recall.index.cache import Warn, read_state
 from worklore.recall.why.story import Clue
 
+_GAP_NOTICES = {
+    "absent": "There is no git history here, so commits are left out.",
+    "shallow": "This clone is shallow, so older commits are left out. Run `git fetch --unshallow`.",
+    "partial": "This is a partial clone, so renames, authors of lines and squashes may be missed.",
+}
 # `0` is the character after `/`.
 _BELOW = "SELECT * FROM clues WHERE subject = ?1 OR (subject > ?2 || '/' AND subject < ?2 || '0')"
 
@@ -26,4 +30,4 @@ def clues_below(db: sqlite3.Connection, path: str) -> list[Clue]:
 def warn_of_gap(db: sqlite3.Connection, warn: Warn, *, even_without_git: bool = True) -> None:
     """Says so if the clone lacks history, and an answer may therefore be short."""
     if warn and (gap := read_state(db)["gap"]) and (even_without_git or gap != "absent"):
-        warn(f"note: {GAP_NOTICES[gap]}")
+        warn(f"note: {_GAP_NOTICES[gap]}")
