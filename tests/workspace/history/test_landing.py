@@ -118,6 +118,20 @@ def test_abandoned_work_lands_nowhere(branch, subject, files):
     assert everywhere(branch) == [(None, None)]
 
 
+def test_a_fix_picked_from_a_branch_that_goes_on_holds_only_its_own_session(repo):
+    blocks = [
+        journal_block(n, f"Work {n}", commit=f"{n}abcdef").replace("`main`", "`beta`")
+        for n in (1, 2, 3)
+    ]
+    arrivals = []
+    for count in (2, 3):
+        repo.journal(*blocks[:count])
+        (repo.path / "count.py").write_text(str(count))
+        arrivals.append(repo.commit("Take some of beta"))
+    sessions = worklore.list_sessions(root_of(repo))[::-1]
+    assert [each["commits"][0]["landed_as"] for each in sessions] == [None, *arrivals]
+
+
 def test_a_first_commit_and_a_move_are_no_evidence(project):
     project.git("init", "--quiet", "--initial-branch=main")
     project.journal(journal_block(1, "Before the restart"))

@@ -47,9 +47,15 @@ class Arrivals:
             found = next(filter(None, map(self._first_with_hash.get, hashes)), None)
         return found if found and found.parents and not self._moves_sessions(found) else None
 
-    def is_among_its_own(self, session: Session, commit: GitCommit) -> bool:
-        """A squash brings the sessions of one branch. An import brings those of many."""
-        return session.record.branch == self._branches[commit.hash].most_common(1)[0][0]
+    def is_its_own_squash(self, session: Session, commit: GitCommit) -> bool:
+        """For a session whose files are unknown: whether nothing speaks against `commit`."""
+        brought = self._brought[commit.hash]
+        # A squash brings the sessions of one branch. An import brings those of many.
+        if session.branch != Counter(each.branch for each in brought).most_common(1)[0][0]:
+            return False
+        # A fix picked from a branch that goes on takes the whole journal along, but no other work.
+        goes_on = self._last_arrival.get(session.branch, commit) != commit
+        return not goes_on or session is brought[-1]
 
     def merge_of(self, session: Session, commit: GitCommit) -> GitCommit | None:
         """The merge of the session's own branch, if that is how `commit` came here."""
@@ -97,9 +103,16 @@ class Arrivals:
         return found
 
     @cached_property
-    def _branches(self) -> dict[str, Counter[str | None]]:
-        branches: dict[str, Counter[str | None]] = defaultdict(Counter)
+    def _brought(self) -> dict[str, list[Session]]:
+        """By the hash of the commit that brought them, oldest first."""
+        brought = defaultdict(list)
         for session in self._sessions:
             if commit := self.of(session):
-                branches[commit.hash][session.record.branch] += 1
-        return branches
+                brought[commit.hash].append(session)
+        return brought
+
+    @cached_property
+    def _last_arrival(self) -> dict[str | None, GitCommit]:
+        """By the name of each branch that is not shared."""
+        own = (each for each in self._sessions if each.branch not in (None, *SHARED_BRANCHES))
+        return {session.branch: commit for session in own if (commit := self.of(session))}

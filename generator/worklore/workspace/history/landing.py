@@ -186,7 +186,7 @@ class Search:
                 return None
         if any(other.commit != arrival for other in others if not lost.paths):
             return None
-        if lost.paths or self._arrivals.is_among_its_own(session, arrival):
+        if lost.paths or self._arrivals.is_its_own_squash(session, arrival):
             return Landing(arrival, "squashed")
         return None
 
