@@ -1,5 +1,7 @@
 """`worklore related`."""
 
+import os
+
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
@@ -18,7 +20,10 @@ def command(text: tuple[str, ...], paths: tuple[str, ...], as_json: bool) -> Non
     """
     if not text and not paths:
         raise click.UsageError("Say what you are about to do, or give --path FILE.")
-    hits = find_related(current_root(), " ".join(text), paths, warn=warn)
+    # In `--path src/*.py`, the shell puts all files but the first where TEXT would stand.
+    more = [word for word in text if paths and os.path.isfile(word)]  # noqa: PTH113
+    said = " ".join(word for word in text if word not in more)
+    hits = find_related(current_root(), said, [*paths, *more], warn=warn)
     if as_json:
         print_json(hits)
     elif hits:

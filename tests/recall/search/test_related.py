@@ -98,6 +98,8 @@ def test_a_file_brings_up_its_decisions_and_fixes_and_not_routine_work(project):
         ("s-decided", "a decision that bears on hooks/send.py"),
         ("s-fix", "an earlier fix in hooks/send.py"),
     ]
+    project.write("../auth/send.py", "")
+    assert len(project.json("related", "--path", "hooks/send.py", "auth/send.py")) == 3
     assert related(project, paths=["README.md"]) == related(project, paths=[""]) == {}
 
 
