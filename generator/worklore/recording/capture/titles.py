@@ -131,13 +131,16 @@ def _gist(closing: str) -> str:
     if len(closing) <= _GIST_CHARS and "\n" not in closing:
         return closing
     gist = ""
-    for sentence in _sentences(re.sub(r"(?m)^ *(?:#+ [^:：\n]*|\|.*)$", "", closing)):
+    # Headings, tables and nested lists make no sense as running text.
+    prose = re.sub(r"(?m)^(?:#+ [^:：\n]*| *\|.*|  +[-*] .*)$", "", closing)
+    for sentence in _sentences(prose):
         if _substance(sentence) < 2 or _ASIDE.search(sentence):
             continue
         if gist and len(gist + sentence) > _GIST_CHARS:
             break
+        sentence = sentence.rstrip(":")
         gist += sentence + (
-            "" if sentence[-1] in "。！：" else " " if sentence[-1] in ".!:" else ". "
+            "" if sentence[-1] in "。！：" else " " if sentence[-1] in ".!" else ". "
         )
     return shorten(gist, _GIST_CHARS)
 
@@ -232,10 +235,14 @@ def _cut(sentence: str) -> str:
     )
     for mark in (r" [—–-] |[:;] |[：；]", *clauses):
         cuts = (found.start() for found in re.finditer(mark, sentence[:_TITLE_CHARS]))
-        openings = [sentence[:cut] for cut in cuts if _substance(sentence[:cut]) > 1]
+        openings = [
+            sentence[:cut]
+            for cut in cuts
+            if _substance(sentence[:cut]) > 1 or cut > _TITLE_CHARS // 2
+        ]
         whole = [each for each in openings if each.count("(") == each.count(")")]
         if len(sentence) > _TITLE_CHARS and whole:
-            sentence = whole[-1]
+            sentence = next((each for each in whole if len(each) > _TITLE_CHARS // 3), whole[-1])
     words = sentence.rstrip(" .:,!。：，！").split(" ")
     while words[1:] and words[-1] in _LOOSE_ENDS:
         words.pop()
