@@ -1,6 +1,5 @@
 """Worklore's Python API. Each name is imported on first use, so that commands start quickly."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -49,6 +48,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    from importlib import import_module  # Every hook loads this module.
+
     if name not in _HOMES:
         raise AttributeError(f"module 'worklore' has no attribute {name!r}")
     return getattr(import_module(f"worklore.{_HOMES[name]}"), name)

@@ -9,7 +9,7 @@ import worklore
 from support.project import journal_block
 from support.sentences import diagnostic_sentences
 from support.sites import Pages
-from worklore.site.pages.session_body import SECTION_LABELS
+from worklore.site.pages.session_body import CAPTURED_LABELS, SECTION_LABELS
 from worklore.site.routes import SECTIONS
 from worklore.site.translation import Messages, read_locale
 
@@ -31,7 +31,11 @@ def test_chinese_has_exactly_the_texts_that_the_interface_uses():
         for match in ASKED_FOR.findall(source.read_text("utf-8"))
         for text in match
     }
-    used |= {*SECTION_LABELS.values(), *(section.label for section in SECTIONS.values())}
+    used |= {
+        *SECTION_LABELS.values(),
+        *CAPTURED_LABELS.values(),
+        *(section.label for section in SECTIONS.values()),
+    }
     assert used - {"", None} == set(CHINESE)
 
 

@@ -111,11 +111,11 @@ def _hooks(root: Root, agent: Agent) -> Iterator[Check]:
         return
     for event, found in runs.items():
         said = [
-            f"Failed {_when(r.time)}: {r.error}" if r.error else f"Ran {_when(r.time)}."
-            for r in found
+            f"Failed {_when(time)}: {error}" if error else f"Ran {_when(time)}."
+            for time, error in found
         ]
         name = f"{agent.name} {event}" + " hook" * (event != CAPTURE)
-        yield Check(name, not (found and found[0].error), " ".join(said) or "Has not run yet.")
+        yield Check(name, not (found and found[0][1]), " ".join(said) or "Has not run yet.")
 
 
 def _claude_code(root: Root, folder: Path) -> Iterator[Check]:

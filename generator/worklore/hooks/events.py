@@ -18,7 +18,7 @@ _MOMENTS = {hook.event.lower(): hook.moment for agent in AGENTS.values() for hoo
 
 
 class Event(NamedTuple):
-    """A sub-agent's event has its parent's `session`, and an id of its own in `sub_agent`."""
+    """What an agent reports. A sub-agent's has its parent's `session`, and its own `sub_agent`."""
 
     agent: Agent
     name: str

@@ -15,7 +15,7 @@ _KEPT_SECONDS = 30 * 86_400
 
 
 class Memory:
-    """A sub-agent has its own, since it has not seen what its parent was shown."""
+    """What a session has read and been shown. A sub-agent has not seen that, and has its own."""
 
     def __init__(self, root: Root, event: Event) -> None:
         name = file_name(event.agent.name, event.session, event.sub_agent)

@@ -57,7 +57,7 @@ class _Run:
         if sys.stdin.isatty():
             print("An agent runs this, with its event on standard input.", file=sys.stderr)
             return
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+        payload = json.loads(sys.stdin.buffer.read().decode(errors="replace").lstrip("\ufeff"))
         event = read_event(installed_for, "" if named[:1] == "-" else named, payload)
         root = self._root(event.folder, installed_for) or self._root("", installed_for)
         if not root or not event.moment:

@@ -4,25 +4,23 @@ Every hook loads this table, so it imports nothing heavy.
 """
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 HOOK_COMMAND = "worklore hook"
 # What the first release installed. It only briefs.
 BRIEFING_COMMAND = "worklore context --hook"
 
-Moment = Literal["start", "sub-agent", "prompt", "tool", "answer", "turn end", "session end"]
-
 
 class Hook(NamedTuple):
-    """`event` is the agent's name for the moment, and `matcher` the tools that are of interest."""
+    """A moment in a session, the agent's name for it (`event`), and the tools of interest."""
 
     event: str
-    moment: Moment
+    moment: str
     matcher: str = ""
 
 
 class Agent(NamedTuple):
-    """Paths are from the top of the repository. `approval` is what the agent will ask its user."""
+    """A coding agent and its files. `approval` is what its user must do before hooks can run."""
 
     name: str
     title: str

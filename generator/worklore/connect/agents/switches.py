@@ -1,32 +1,26 @@
 """The settings that turn the hooks' two jobs off."""
 
 import os
-from typing import NamedTuple
 
 from worklore.repo.root import SETTINGS_NAME, Root
 
 
-class Switches(NamedTuple):
-    captures: bool
-    recalls: bool
-
-
-def switches(root: Root) -> Switches:
-    """Raises WorkloreError for settings that may be meant to turn something off, and are wrong."""
+def switches(root: Root) -> tuple[bool, bool]:
+    """Whether to capture, and to recall. Raises WorkloreError if those settings are wrong."""
     if os.environ.get("WORKLORE_HOOKS") == "0":
-        return Switches(False, False)
+        return False, False
     file = root.path / SETTINGS_NAME
     lines = file.read_bytes().splitlines() if file.is_file() else []
     # Most settings mention neither, and checking them properly takes ten times the hook's time.
     said = b"".join(line.partition(b"#")[0] for line in lines).lower()
     if b"capture" not in said and b"recall" not in said:
-        return Switches(True, True)
+        return True, True
     import tomllib
 
     try:
         fields = tomllib.loads(file.read_text("utf-8-sig"))
         captures = _switch(fields.get("capture", {}), "enabled")
-        return Switches(captures, _switch(fields.get("recall", {}), "hooks"))
+        return captures, _switch(fields.get("recall", {}), "hooks")
     except ValueError:
         from worklore.diagnostics import WorkloreError
 

@@ -73,7 +73,7 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> None:
 
 
 class _Pieces(dict[str, _Piece]):
-    """By the path of each checkout's ROOT."""
+    """A session's pieces, by the path of each checkout's ROOT, saved beside its log."""
 
     def __init__(self, log: SessionLog) -> None:
         self._file = log.state_file

@@ -29,7 +29,7 @@ _TURN_CHARS = 3_000
 
 
 class _Commit(NamedTuple):
-    """One that git does not have here has no paths, and perhaps no hash."""
+    """A commit of the session. One that git lacks here has no paths, and perhaps no hash."""
 
     hash: str
     subject: str

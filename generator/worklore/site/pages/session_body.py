@@ -17,6 +17,7 @@ SECTION_LABELS = {
     "tests": "Tests",
     "next_steps": "Next steps",
 }
+CAPTURED_LABELS = {"notes": "The agent's closing words"}
 MAX_COMMITS = 100
 
 
@@ -39,7 +40,11 @@ def session_body(site: Site, session: Session) -> Body:
     parts = session.wording
     prose = Prose(site, session)
     told = [part for part in parts if part.role not in ("title", "fact", "commit")]
-    sections = [_section(site, prose, role, list(group)) for role, group in groupby(told, _role)]
+    labels = SECTION_LABELS | (CAPTURED_LABELS if session.is_captured else {})
+    sections = [
+        _section(site, prose, role, list(group), labels.get(role, ""))
+        for role, group in groupby(told, _role)
+    ]
     commits = site.shared(PublishedCommits).listed_by(session)[:MAX_COMMITS]
     cells = [part.text for part in parts if part.role == "commit"]
     if commits or cells:
@@ -50,10 +55,10 @@ def session_body(site: Site, session: Session) -> Body:
     return Body(html, prose)
 
 
-def _section(site: Site, prose: Prose, role: str, parts: list[Part]) -> Section:
-    label = anchor = ""
-    if role in SECTION_LABELS:
-        label = site.templates.translate(SECTION_LABELS[role])
+def _section(site: Site, prose: Prose, role: str, parts: list[Part], label: str) -> Section:
+    anchor = ""
+    if label:
+        label = site.templates.translate(label)
         repeats = sum(heading.text == label for heading in prose.headings)
         anchor = prose.section(2, label, f"wl-{role}{f'-{repeats}' if repeats else ''}")
         if parts[0].encoded:
