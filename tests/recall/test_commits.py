@@ -81,6 +81,17 @@ def test_a_clone_that_lacks_history_says_so_and_fetches_nothing(repo):
     assert "Write the hook" in titles(shallow, "hook")
 
 
+def test_no_setting_of_the_user_changes_what_is_read(repo):
+    settings = "log.diffMerges=cc log.showRoot=false diff.renames=copies color.ui=always"
+    for setting in (*settings.split(), "blame.ignoreRevsFile=missing"):
+        repo.git("config", *setting.split("="))
+    repo.git("switch", "--quiet", "-c", "feat")
+    change(repo, "Count\n\n\x01", {"count.py": "1\n"})
+    merged = worklore.show_source(root_of(repo), f"commit:{merge(repo, 'feat')}")
+    assert merged["paths"] == ["count.py"]
+    assert worklore.explain_code(root_of(repo), "count.py:1")[0]["reason"] == "wrote line 1"
+
+
 def test_with_no_git_the_records_still_explain(project):
     project.record("s-1", paths=["hook.py"])
     done = project.run("why", "hook.py")

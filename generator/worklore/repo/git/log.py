@@ -16,8 +16,17 @@ from worklore.repo.git.process import ask_git
 Patch = dict[str, list[str]]
 
 # Spelt out, so that no setting of the user's changes what is printed.
-_LOG = ("log", "--no-walk=unsorted", "--stdin", "--root", "--no-show-signature", "--no-color")
-_DIFF = ("-m", "--first-parent", "--no-relative", "--no-ext-diff", "--no-textconv")
+_SETTINGS = ("-c", "log.diffMerges=separate", "-c", "diff.relative=false", "-c", "log.follow=false")
+_LOG = (
+    *_SETTINGS,
+    "log",
+    "--no-walk=unsorted",
+    "--stdin",
+    "--root",
+    "--no-show-signature",
+    "--no-color",
+)
+_DIFF = ("-m", "--first-parent", "--no-ext-diff", "--no-textconv")
 _FIELDS = "--format=%x01%H%x00%P%x00%aN%x00%aI%x00%ct%x00%B"
 # A partial clone lacks the text that finds an edited rename, and may lack the trees too.
 _DETAIL = (("--name-status", "-M"), ("--name-status", "-M100%"), ("--no-patch",))
