@@ -56,6 +56,9 @@ def test_the_index_follows_git_the_limit_and_the_mailmap(repo):
     assert sorted(titles(repo, "locker")) == ["Locker three", "Locker two"]
     assert worklore.show_source(root_of(repo), f"commit:{first}")["title"] == "Locker one"
     assert worklore.explain_code(root_of(repo), "a.py:1")[0]["title"] == "Locker one"
+    for unsearched in (f"commit:{first}", "file:a.py"):
+        with pytest.raises(worklore.WorkloreError, match="worklore show"):
+            worklore.find_evidence(root_of(repo), "locker", sources=[unsearched])
     change(repo, "Locker four", None, "--amend")
     (repo.path / ".mailmap").write_text("Ana Lin <test@example.invalid>\n")
     (repo.root / ".cache/history.sqlite").write_text("damaged")

@@ -81,7 +81,12 @@ def find_source(db: sqlite3.Connection, root: Root, source_id: str) -> sqlite3.R
             f"`{slug}` is a wiki page, and the wiki is never evidence. "
             f"Read it with `worklore wiki read {slug}`, and cite the sources that it cites."
         )
-    found: sqlite3.Row = db.execute(_ROW, (_present_id(root, source_id),)).fetchone()
+    found: sqlite3.Row | None = db.execute(_ROW, (_present_id(root, source_id),)).fetchone()
+    if found is None:
+        raise WorkloreError(
+            f"`{shorten(source_id, 120)}` is not searched, since only the newest commits are, "
+            "and no code. Read it with `worklore show`, and quote from that."
+        )
     return found
 
 
