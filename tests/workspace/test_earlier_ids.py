@@ -48,7 +48,7 @@ def test_the_site_and_show_follow_a_chain_of_renames(repo, tmp_path):
     (repo.root / "spec/b.md").rename(repo.root / "spec/c.md")
     assert repo.json("show", "spec-a")["id"] == "spec-c"
     repo.run("build", "--no-search", "--site-dir", tmp_path / "site")
-    assert "spec/spec-c/" in (tmp_path / "site/decisions/index.html").read_text("utf-8")
+    assert "spec/c/" in (tmp_path / "site/decisions/index.html").read_text("utf-8")
 
 
 def test_a_deleted_source_is_a_note_in_a_shallow_clone_too(repo, tmp_path):
