@@ -32,10 +32,12 @@ class WikiLink(NamedTuple):
 
 Mark = Citation | WikiLink
 
-_OPEN_CITATION = r"\[[ \t]?(?i:src)[ \t]?[:：]"
+_SRC = r"[ \t]?(?i:src)[ \t]?[:：]"
+_OPEN_CITATION = rf"\[{_SRC}"
+# It starts with a plain bracket, which `re` finds many times as quickly as a look-behind.
 _OPENER = re.compile(
-    rf"(?<!\\)(?:(?P<citation>{_OPEN_CITATION})"
-    r"|\[\[(?P<target>[^\[\]|`\n]{1,200}+)(?:\|(?P<text>[^\[\]\n]{0,300}+))?\]\](?!\())"
+    rf"\[(?<!\\\[)(?:(?P<citation>{_SRC})"
+    r"|\[(?P<target>[^\[\]|`\n]{1,200}+)(?:\|(?P<text>[^\[\]\n]{0,300}+))?\]\](?!\())"
 )
 _CITATION_LIMIT = re.compile(rf"{_OPEN_CITATION}|\n[ \t]*+\n")
 _ID = r'[^\[\]"“”,，;；、`\n]++'

@@ -66,7 +66,9 @@ class WorklorePlugin(BasePlugin[WorkloreConfig]):  # type: ignore[no-untyped-cal
             root = setup.configured_root(config, self.config.root)
             if said := recover(root):
                 log.info(said)
-            self._live = self._live or LiveSite(root, _report, log.warning)
+            self._live = self._live or LiveSite(
+                root, _report, log.warning, on_demand=self._on_demand
+            )
             host_for = partial(
                 setup.host_for,
                 config,

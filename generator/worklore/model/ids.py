@@ -30,7 +30,7 @@ def path_id(prefix: str, path: str) -> str:
 
 def same_commit(one: str, other: str) -> bool:
     """A commit is written at many lengths, and two commits may share their first seven digits."""
-    return all(a == b for a, b in zip(one.lower(), other.lower(), strict=False))
+    return one[: len(other)].lower() == other[: len(one)].lower()
 
 
 def distinct_commits(hashes: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from worklore.fingerprint import code_digest
 from worklore.model.ids import digest
@@ -18,7 +18,7 @@ from worklore.site.build.frame import Frame
 from worklore.site.build.handwritten import Handwritten
 from worklore.site.build.reads import Reads
 from worklore.site.build.reuse import Ledger, Made, Recipe, write_new
-from worklore.site.build.workers import run_jobs
+from worklore.site.build.workers import aside, run_jobs
 from worklore.site.feeds import sitemaps
 from worklore.site.page import Page
 from worklore.site.pages.journals import journals, places
@@ -61,10 +61,7 @@ def write_site(
         frames = frame.html("", True), frame.html("", False)
         conditions = digest(code_digest(), repr(site.host), *frames)
         ledger = Ledger(cache / "builds" / digest(str(folder)), conditions, reads, previous)
-        pages = _page_recipes(site, routes, frame, handwritten)
         shards = _shard_recipes(reads.site, handwritten, shard_cache) if site.host.search else []
-        # Worked out before forking, so that each worker does not.
-        _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
 
         def follow(recipes: list[Recipe]) -> list[Made]:
             return [ledger.follow(recipe, folder) for recipe in recipes]
@@ -72,12 +69,16 @@ def write_site(
         def write_the_rest() -> list[Made]:
             return [_write(folder, files) for files in _other_files(site, routes, handwritten)]
 
-        # The shards go early, so that Pagefind runs while other workers render pages.
-        jobs: list[Callable[[], Any]] = [meanwhile, ledger.previous_files]
-        jobs += [*(partial(follow, [shard]) for shard in shards), write_the_rest]
-        jobs += [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
-        _, previous_files, *batches = run_jobs(jobs, "Writing")
-        made: list[Made] = list(chain(*batches))
+        # Listing the pages keeps only one core busy, so whatever needs no list starts now.
+        early = [meanwhile, ledger.previous_files, *(partial(follow, [each]) for each in shards)]
+        with aside(early, len(site.workspace.items) // _BATCH) as early_results:
+            pages = _page_recipes(site, routes, frame, handwritten)
+            # Worked out before forking, so that each worker does not.
+            _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
+            jobs = [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
+            batches = run_jobs([write_the_rest, *jobs], "Writing")
+            _, previous_files, *indexed = early_results()
+        made: list[Made] = list(chain(*indexed, *batches))
         if site.host.search:
             listing = listing_of(chain(*(each.paths for each in made[: len(shards)])))
             made.append(_write(folder, _in_index(shard_cache.runtime() | listing)))

@@ -30,8 +30,9 @@ _Parsed = dict[str, tuple[tuple[Stamp, ...], Contents]]
 class RememberingReader(Reader):
     """A reader that starts from what the last build saved, and parses the rest on every core."""
 
-    def __init__(self, root: Root) -> None:
+    def __init__(self, root: Root, *, for_a_build: bool = True) -> None:
         super().__init__(root)
+        self._for_a_build = for_a_build
         self._file = root.cache / "parsed"
         with collector_paused():
             self._saved = self._load_saved()
@@ -43,7 +44,8 @@ class RememberingReader(Reader):
         units = super()._units(scan, included)
         if self._parsed_ahead is None:
             new = [unit for unit in units if self._saved.get(unit.key, (None,))[0] != unit.stamps]
-            jobs = [partial(_parse, new[n : n + _BATCH]) for n in range(0, len(new), _BATCH)]
+            batches = (new[n : n + _BATCH] for n in range(0, len(new), _BATCH))
+            jobs = [partial(_parse, self._for_a_build, batch) for batch in batches]
             self._parsed_ahead = dict(chain(*run_jobs(jobs, "Reading")))
         return units
 
@@ -62,8 +64,6 @@ class RememberingReader(Reader):
     def save(self) -> None:
         # What is left of the saved files is gone from the workspace, so it must go here too.
         if self._saved or self._newly_parsed > _SHARE_WORTH_SAVING * len(self._current):
-            # An item keeps its fingerprint, which is then saved with it.
-            Fingerprints().can_digest([contents.found for _, contents in self._current.values()])
             with suppress(OSError):  # A read-only checkout is parsed every time.
                 write_sealed(self._file, pickle.dumps(self._current), code_digest())
 
@@ -76,8 +76,12 @@ class RememberingReader(Reader):
         return saved
 
 
-def _parse(units: list[Unit]) -> list[tuple[str, Contents]]:
-    return [(unit.key, unit.parse()) for unit in units]
+def _parse(for_a_build: bool, units: list[Unit]) -> list[tuple[str, Contents]]:
+    parsed = [(unit.key, unit.parse()) for unit in units]
+    if for_a_build:
+        # An item keeps its fingerprint, so every process of this build and the next has it.
+        Fingerprints().can_digest([contents.found for _, contents in parsed])
+    return parsed
 
 
 class _DataUnpickler(pickle.Unpickler):

@@ -29,16 +29,24 @@ class Shown(NamedTuple):
 class LiveSite:
     shown: Shown
 
-    def __init__(self, root: Root, report: Callable[[Site], None], warn: Callable[[str], None]):
+    def __init__(
+        self,
+        root: Root,
+        report: Callable[[Site], None],
+        warn: Callable[[str], None],
+        *,
+        on_demand: bool,
+    ):
         self.search = LiveSearch(warn)
-        self.reader, self._report = RememberingReader(root), report
+        self._new_reader = partial(RememberingReader, for_a_build=not on_demand)
+        self.reader, self._report = self._new_reader(root), report
         self._lock = threading.RLock()
         self._watcher: Watcher | None = None
 
     def read(self, root: Root, host_for: Callable[[Settings], Host]) -> Site:
         with self._lock, collector_paused():
             if self.reader.root != root:
-                self.reader = RememberingReader(root)
+                self.reader = self._new_reader(root)
             is_first, workspace = self.reader.scan is None, self.reader.read()
             self._host_for = host_for
             self._latest = Site(workspace, host_for(workspace.settings))
