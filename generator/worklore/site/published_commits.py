@@ -18,6 +18,7 @@ from worklore.site.site import Site
 from worklore.site.templates import ROOT
 
 LIST_SIZE = 100
+_LOOKED_AT_FOR_NEWEST = 100
 
 
 class Mention(NamedTuple):
@@ -138,6 +139,20 @@ class PublishedCommits:
                 named_by=tuple(map(Mention.of, named_by.get(key, ()))),
             )
         return {key: rows[key] for key in ordered}
+
+    def newest(self, count: int) -> list[GitCommit]:
+        """Those with pages that are not routine. A preview's home page cannot wait for `rows`."""
+        site = self._site
+        reach = min(_LOOKED_AT_FOR_NEWEST, site.workspace.settings.history.max_commits)
+        if self.shows_history:
+            shown = [
+                c for c in self._history.clone.newest(reach) if not site.exclusion.hides_commit(c)
+            ]
+        else:
+            shown = [source.commit for source in self.with_pages.values()]
+        prefix = self._history.root.prefix
+        telling = [each for each in map(self._trimmed, shown) if not each.routine(prefix)]
+        return sorted(telling, key=lambda each: each.authored_at[:10], reverse=True)[:count]
 
     def listed_by(self, item: Session | Task) -> list[Listed]:
         found = []

@@ -70,13 +70,15 @@ def write_site(
             return [_write(folder, files) for files in _other_files(site, routes, handwritten)]
 
         # Listing the pages keeps only one core busy, so whatever needs no list starts now.
-        early = [meanwhile, ledger.previous_files, *(partial(follow, [each]) for each in shards)]
+        early: list[Callable[[], object]] = [meanwhile, ledger.previous_files]
+        early += [partial(follow, [shard]) for shard in shards]
         with aside(early, len(site.workspace.items) // _BATCH) as early_results:
             pages = _page_recipes(site, routes, frame, handwritten)
             # Worked out before forking, so that each worker does not.
             _ = site.references, site.mentions, site.whole.numbers, site.shared(places)
-            jobs = [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
-            batches = run_jobs([write_the_rest, *jobs], "Writing")
+            jobs: list[Callable[[], list[Made]]] = [write_the_rest]
+            jobs += [partial(follow, pages[n : n + _BATCH]) for n in range(0, len(pages), _BATCH)]
+            batches = run_jobs(jobs, "Writing")
             _, previous_files, *indexed = early_results()
         made: list[Made] = list(chain(*indexed, *batches))
         if site.host.search:

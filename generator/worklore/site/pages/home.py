@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from worklore.site.page import Page, Route
@@ -13,7 +12,7 @@ from worklore.site.pages.list_entries import checklist
 from worklore.site.pages.tasks import by_recency
 from worklore.site.pages.wiki import detail_pages
 from worklore.site.prose.plain import words
-from worklore.site.published_commits import CommitRow, PublishedCommits
+from worklore.site.published_commits import PublishedCommits
 from worklore.site.site import Site
 
 _WEEKS = 53
@@ -37,7 +36,7 @@ def search_routes(site: Site) -> Iterator[Route]:
 def _home(site: Site) -> Page:
     workspace, title = site.workspace, site.templates.translate("Home")
     written = any(p.fields.last_maintained_by != "skeleton" for p in workspace.pages.values())
-    commits = site.shared(recent_commits)
+    commits = site.shared(PublishedCommits).newest(4)
     if not (workspace.sources or workspace.notes or written or commits):
         return Page(title, site.render("welcome.html"))
     unsettled = detail_pages(site, ("conflict", "open_question"))
@@ -64,11 +63,6 @@ def _home(site: Site) -> Page:
         words=words,
     )
     return Page(title, html)
-
-
-def recent_commits(site: Site) -> list[CommitRow]:
-    rows = site.shared(PublishedCommits).rows.values()
-    return list(islice((row for row in rows if row.url and not row.routine), 4))
 
 
 def _calendar(site: Site) -> list[list[Day]]:
