@@ -64,7 +64,7 @@ def _not_closed(
 
 
 class _Merges:
-    """Tells whether a session's branch has been merged into the default branch."""
+    """What git knows of which branches have been merged into the default branch."""
 
     def __init__(self, history: History) -> None:
         self._history, self._top = history, history.root.repository

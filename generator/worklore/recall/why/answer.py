@@ -31,7 +31,7 @@ _ROUTINE = {
 
 
 class Place(NamedTuple):
-    """What is asked about. `text` is that of the lines, or of a whole file that can be read."""
+    """The file, folder or lines that are asked about. `text` is theirs, if it can be read."""
 
     path: str
     lines: tuple[int, int] | None
@@ -105,6 +105,8 @@ def _place(root: Root, typed: str, warn: Warn) -> Place:
 
 
 class _Answer:
+    """The story of one place, with blame added to the cache's clues, and a reason for each part."""
+
     def __init__(self, db: sqlite3.Connection, root: Root, place: Place) -> None:
         self._db, self._root, self._place = db, root, place
         self._this = "this folder" if (root.repository / place.path).is_dir() else "this file"

@@ -16,7 +16,7 @@ _MOST_PASSES = 3
 
 
 class Authors(NamedTuple):
-    """Both by full hash: how many lines each commit wrote, and the commits that were passed."""
+    """The commits behind some lines: how many each wrote, and those that only formatted them."""
 
     written: Counter[str]
     formatting: set[str]

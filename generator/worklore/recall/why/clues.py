@@ -44,6 +44,8 @@ def find_clues(
 
 
 class _Finder:
+    """The maker of each kind of clue, with the table of file names that they share."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._history = workspace, workspace.history
         self._prefix = workspace.root.prefix

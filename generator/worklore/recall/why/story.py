@@ -22,7 +22,7 @@ _BY_RECENCY = ("changed", "touched")
 
 
 class Clue(NamedTuple):
-    """The item `id` says something about `subject`: a commit's or session's id, or `file:PATH`.
+    """A sign that the item `id` explains `subject`: a commit's or session's id, or `file:PATH`.
 
     `detail` is the text of a claim or decision, or why a commit is routine.
     """

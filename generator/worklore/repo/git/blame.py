@@ -13,7 +13,7 @@ _RUN_OF_LINES = re.compile(r"^([0-9a-f]{40,64}) \d+ \d+ (\d+)$", re.MULTILINE)
 
 
 class Blame(NamedTuple):
-    """`written` counts lines by the full hash of their commit. `names` are those the file had."""
+    """git's answer: a count of lines by the full hash of their commit, and the file's names."""
 
     written: Counter[str]
     names: list[str]

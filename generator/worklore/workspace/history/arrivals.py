@@ -29,7 +29,10 @@ def merged_branch(commit: GitCommit) -> str | None:
 
 
 class Arrivals:
-    """`commits` are those that may have brought one of `sessions`, newest first."""
+    """A table of the commit with which each session's text came into the branch.
+
+    `commits` are those that may have brought one of `sessions`, newest first.
+    """
 
     def __init__(
         self, clone: Clone, commits: Sequence[GitCommit], sessions: Sequence[Session]

@@ -17,9 +17,10 @@ from worklore.workspace.history.history import History
 
 
 class Cited:
-    """Reads files from the working tree, or as they were at the commit `revision`.
+    """The commits and files that have been asked for by id.
 
-    However an id is spelt, one commit or file is always the same object.
+    Files come from the working tree, or from the commit `revision`. However an id is spelt, one
+    commit or file is always the same object.
     """
 
     def __init__(self, history: History, revision: str | None = None) -> None:

@@ -21,7 +21,7 @@ _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 class CommitCache:
-    """JSON values by topic and key, in `.cache`. If that cannot be used, git is asked again.
+    """A store of JSON values by topic and key. If `.cache` cannot be used, git is asked again.
 
     `clone` is whatever else the values depend on. When it differs, all are forgotten.
     """

@@ -18,7 +18,10 @@ _BODY_CHARS = 100_000
 
 
 class Clone:
-    """Nothing is read until it is asked for. With no git, every answer is empty."""
+    """A git clone in one state. Nothing is read until it is asked for.
+
+    With no git, every answer is empty.
+    """
 
     def __init__(self, root: Root, state: GitState) -> None:
         self.root, self.state = root, state
@@ -85,6 +88,7 @@ class Clone:
 
     def newest(self, count: int) -> list[GitCommit]:
         if count not in self._newest:
+            # The whole graph is slow to list, so it is used only if it has been listed already.
             nodes = self.__dict__.get("ancestry")
             if nodes is None and self.state.head:
                 nodes = graph.ancestry(self.root.repository, self.state.head, count)

@@ -19,7 +19,7 @@ _SLACK_SECONDS = 2 * 86_400
 
 
 class History:
-    """All of it is derived, and only when first asked for."""
+    """What git says of some sessions: where their commits landed, and which files they touched."""
 
     def __init__(self, root: Root, sessions: Sequence[Session], max_commits: int) -> None:
         self.root, self._sessions, self._max_commits = root, sessions, max_commits

@@ -34,6 +34,8 @@ _MOST_COMPARED = 12
 
 
 class Landing(NamedTuple):
+    """The commit in this branch that holds some listed work, and how it came to."""
+
     commit: GitCommit
     by: LandedBy
 
@@ -54,7 +56,7 @@ class Lost(NamedTuple):
 
 
 class Search:
-    """Looks for lost commits among `commits`, which are newest first."""
+    """A search for lost commits among `commits`, which are newest first."""
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from worklore.model.commit import GitCommit
 
 
 class Renames:
-    """`commits` are newest first, and a commit's `age` is its place among them."""
+    """The renames in `commits`, which are newest first. A commit's `age` is its place in them."""
 
     def __init__(self, commits: Sequence[GitCommit], present: Container[str]) -> None:
         self._present = present
