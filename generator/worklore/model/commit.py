@@ -21,7 +21,7 @@ _ADDRESS = re.compile(
 )
 _BOT = re.compile(r"\[bot\]|[ _-]bot$|^(?:bot$|dependabot|renovate|github[ -]actions)", re.I)
 _RELEASE = re.compile(
-    r"(?:\w+(?:\(\w+\))?: )?(?:release |bump (?:version )?to )?v?\d+\.\d\S*", re.I
+    r"(?:\w+(?:\(\w+\))?: )?(?:release |publish |bump (?:version )?to )?v?\d+\.\d\S*", re.I
 )
 _FORMATTING = re.compile(
     r"(?:style|fmt|format)(?:\([^)]*\))?[:：]|(?:\w+(?:\([^)]*\))?[:：] ?)?(?:"

@@ -19,6 +19,7 @@ _NAME = re.compile(r"(?<![\w@./-])[\w@-]*+[./][\w@./-]++", re.ASCII)
 _CODE_SPAN = re.compile(r"`([^`\n]{3,200})`")
 _NAMING_WEIGHTS = {"decision": 1.3, "spec": 0.7, "wiki": 0.7, "task": 0.6, "document": 0.3}
 _RETIRED = 0.3
+_MOST_FILES_OF_ONE_CHANGE = 40
 
 
 def find_clues(
@@ -59,12 +60,14 @@ class _Finder:
             return
         own_id, routine = commit.id, commit.routine(self._prefix)
         weight = commit_weight(len(commit.changes), routine)
+        # An import brings decision records along with code that they say nothing about.
+        is_one_change = commit.parents and len(commit.changes) <= _MOST_FILES_OF_ONE_CHANGE
         for change, path in zip(commit.changes, self._history.present_paths(commit), strict=True):
             # A commit that only moves a file wrote none of it.
             why_routine = "rename" if change.old_path and not routine else routine or ""
             own = weight / 4 if why_routine == "rename" else weight
             yield Clue(f"file:{path}", own_id, "changed", own, commit.committed, why_routine)
-            if change.status == "A" and commit.parents and (record := self._records.get(path)):
+            if change.status == "A" and is_one_change and (record := self._records.get(path)):
                 yield Clue(own_id, record.id, "came-with", 0.9 * self._standing(record))
 
     def of_session(self, session: Session) -> Iterator[Clue]:
