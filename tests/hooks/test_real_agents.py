@@ -23,7 +23,7 @@ def start(kind, repo, tmp_path):
     repo.write(
         "../test_ledger.py", "import unittest\nclass T(unittest.TestCase):\n def test(s): 0\n"
     )
-    repo.write("../.gitignore", "__pycache__\n")
+    repo.write("../.gitignore", "__pycache__\nsettings.local.json\n")
     for id, text, paths in (("s-rows", LESSON, []), ("s-round", FILE_LESSON, ["ledger.py"])):
         decision = {"text": text, "source_ids": [id]}
         repo.record(id, title=text, confirmed_items=[decision], paths=paths)

@@ -31,6 +31,10 @@ def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None
         log.add(placed)
     if moment == "start" and any(each.needs_settling for each in pending_logs(root)):
         start_job(root, "sweep", wait=_WAIT_SECONDS[moment])
+    elif moment == "recording" and event.tool_call.name.endswith("record_session"):
+        from worklore.recording.capture.replacing import announce_record
+
+        announce_record(log)
     elif moment == "answer" and log.is_pending:
         memory.hold("answer", _private(Note("said", event.closing_words), root.repository).text)
     elif moment == "turn end" and not event.sub_agent and log.needs_settling:

@@ -9,6 +9,7 @@ from worklore.maintainer.trigger import start_run
 from worklore.mcp_server.arguments import as_list
 from worklore.mcp_server.shared import Worktree, result, root_in
 from worklore.model.text import shorten
+from worklore.recording.capture.replacing import announced_session
 from worklore.recording.commits import commit_names
 from worklore.recording.session import describe, record_session
 from worklore.repo.root import Root
@@ -71,6 +72,7 @@ class WritingTools:
         fields |= {"task": task, "issues": issues, "keywords": keywords, "status": status}
         fields |= {"paths": paths, "branch": branch, "package": package}
         fields |= {"supersedes": supersedes, "checkpoint": checkpoint, "developer": developer}
+        fields |= announced_session(self._root)
         return _record(self._root, worktree, fields, idempotency_key)
 
     def update_project_state(

@@ -48,6 +48,7 @@ _CLAUDE = Agent(
         Hook("SessionStart", "start"),
         Hook("SubagentStart", "sub-agent"),
         Hook("UserPromptSubmit", "prompt"),
+        Hook("PreToolUse", "recording", "mcp__worklore__record_session"),
         Hook(
             "PostToolUse",
             "tool",
@@ -71,6 +72,7 @@ _CODEX = Agent(
         Hook("SessionStart", "start"),
         Hook("SubagentStart", "sub-agent"),
         Hook("UserPromptSubmit", "prompt"),
+        Hook("PreToolUse", "recording", "mcp__worklore__record_session"),
         Hook("PostToolUse", "tool", "Bash|apply_patch|mcp__worklore__record_session"),
         Hook("Stop", "turn end"),
         Hook("SessionEnd", "session end"),
@@ -87,6 +89,7 @@ _GEMINI = Agent(
     (
         Hook("SessionStart", "start"),
         Hook("BeforeAgent", "prompt"),
+        Hook("BeforeTool", "recording", "mcp_worklore_record_session"),
         Hook(
             "AfterTool",
             "tool",

@@ -2,11 +2,15 @@
 
 import os
 import time
+from contextlib import suppress
 
-from worklore.recording.capture.log import SessionLog, pending_logs
+from worklore.recording.capture.log import SessionLog, hooks_folder, make_folder, pending_logs
 from worklore.recording.capture.notes import Note, platform_of
 from worklore.repo.root import Root
 
+_ANNOUNCED = "announced"
+# The user may be asked to approve the call first.
+_APPROVAL_SECONDS = 600
 _SESSION_VARIABLES = {
     "claude": "CLAUDE_CODE_SESSION_ID",
     "codex": "CODEX_SESSION_ID",
@@ -23,6 +27,25 @@ def running_session(root: Root) -> tuple[str, str] | None:
         if notes and notes[-1].kind != "ended":
             return platform_of(agent), session
     return None
+
+
+def announce_record(log: SessionLog) -> None:
+    """Tells the MCP server whose call is coming. Its own variables name only its first session."""
+    (make_folder(log.root, "sessions") / _ANNOUNCED).write_text(
+        f"{log.agent}\n{log.session}", "utf-8"
+    )
+
+
+def announced_session(root: Root) -> dict[str, str]:
+    """The fields that name the session which a hook has just announced, if any."""
+    file = hooks_folder(root) / "sessions" / _ANNOUNCED
+    with suppress(OSError, ValueError):
+        is_recent = time.time() - file.stat().st_mtime < _APPROVAL_SECONDS
+        agent, session = file.read_text("utf-8").split("\n")
+        file.unlink()
+        if is_recent:
+            return {"platform": platform_of(agent), "platform_session": session}
+    return {}
 
 
 def give_way(root: Root, session: str) -> None:
