@@ -74,7 +74,8 @@ def _run_as_hook(budget: int, task: str | None) -> None:
             # `connect claude` gives --root from the top of the repository.
             os.chdir(find_root().repository)
             root = current_root(must_exist=False)
-        if root.path.is_dir() and switches(root).recalls:
+        _, recalls = switches(root)
+        if root.path.is_dir() and recalls:
             click.echo(get_context(root, budget=budget, task=task)["text"], nl=False)
     except Exception as error:  # Whatever went wrong, the agent has to start.
         warn(f"Worklore has no briefing: {mask(str(error))}")
