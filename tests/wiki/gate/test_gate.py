@@ -96,6 +96,28 @@ def test_an_addition_that_is_rejected(change, added, code):
 
 
 @pytest.mark.parametrize(
+    ("claim", "quote", "is_wrong"),
+    [
+        ("A function has at most 80 lines", "函数不超过 50 行", True),
+        ("A function has at most 50 lines", "函数不超过 50 行", False),
+        ("退款期限为 60 天", "within 30 days", True),
+        ("Refunds close after 80 days", "within 30 days", True),
+        ("The timeout is 60 seconds", "The timeout is 30s", True),
+        ("The port is 9090", "Port is 8080", True),
+        ("Retry 5 times", "Retry three times", True),
+        ("Retry 3 times", "最多重试三次", False),
+        ("Uploads stop at 1000 MB", "up to 1,000 MB", False),
+        ("Since 2024 sha256 functions have 50 lines", "函数不超过 50 行", False),
+        ("Step 2 allows a refund", "within 30 days", False),
+    ],
+)
+def test_a_number_keeps_to_its_quote(wiki, change, claim, quote, is_wrong):
+    wiki.write("sources/policy.md", f"{POLICY}\n{quote}.\n\nElsewhere: 5, 60, 80 and 9090.")
+    added = f'{claim} [src: policy "{quote}"].'
+    assert change(CLAIM, f"{CLAIM}\n\n{added}") == ({"wrong-number"} if is_wrong else set())
+
+
+@pytest.mark.parametrize(
     ("question", "codes"),
     [("- Who pays for a return?", set()), ("- Why are there 90 days?", {"unchecked-text"})],
 )

@@ -1,8 +1,8 @@
 """Compares the wording of claims, in English and Chinese, with case and punctuation aside."""
 
 import re
-from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from worklore.model.folding import CJK, CJK_RUN, fold
 from worklore.model.wiki_page import DETAIL_PREFIXES, SKELETON_SLUGS
@@ -46,6 +46,25 @@ _NO_CHANGE = re.compile(
 )
 # A longer addition to a claim is a claim of its own.
 _ASIDE_WORDS = 10
+# "One" is left out, since it seldom counts anything.
+_SPELT = {
+    word: str(value)
+    for language in ("two three four five six seven eight nine ten", "两 三 四 五 六 七 八 九 十")
+    for value, word in enumerate(language.split(), 2)
+}
+
+
+class Quantity(NamedTuple):
+    """A number, and the word that says what it counts."""
+
+    amount: str
+    unit: str
+
+    def may_count_the_same(self, other: "Quantity") -> bool:
+        """`s` may be `seconds`, and a Chinese unit may be any English one."""
+        if bool(CJK_RUN.match(self.unit)) != bool(CJK_RUN.match(other.unit)):
+            return True
+        return self.unit.startswith(other.unit) or other.unit.startswith(self.unit)
 
 
 def words(text: str) -> list[str]:
@@ -60,20 +79,28 @@ def length(found: list[str]) -> float:
 
 
 def numbers(found: list[str]) -> set[str]:
-    return {word for word in found if word.lstrip("-")[:1].isdecimal()}
+    """With no separator of thousands."""
+    digits = (word for word in found if word.lstrip("-")[:1].isdecimal())
+    return {re.sub(r",(?=\d{3}\b)", "", word) for word in digits}
 
 
 def cjk_characters(text: str) -> int:
     return sum(map(len, CJK_RUN.findall(text)))
 
 
-def quantities(text: str) -> dict[str, set[str]]:
-    """The numbers in `text`, by the word that follows each."""
-    found = defaultdict(set)
-    for number, unit in pairwise(words(text)):
-        if numbers([number]) and not numbers([unit]) and not _FILLER_WORDS.fullmatch(unit):
-            found[unit].add(number)
-    return found
+def in_digits(text: str) -> str:
+    return " ".join(_SPELT.get(word, word) for word in words(text))
+
+
+def quantities(text: str) -> Iterator[Quantity]:
+    """A number counts the word after it or, at the end as in "Port 80", the one before."""
+    # The digits in a name, such as `sha256`, count nothing.
+    found = words(re.sub(r"(?<=[A-Za-z])\d[\d.]*", "", text))
+    telling = [word for word in found if not (_FILLER_WORDS.fullmatch(word) or numbers([word]))]
+    for at, word in enumerate(found):
+        unit = found[at + 1 : at + 2] or telling[-1:]
+        if unit and unit[0] in telling:
+            yield from (Quantity(amount, unit[0]) for amount in numbers([word]))
 
 
 def subjects(text: str, *, with_numbers: bool = True) -> set[str]:

@@ -8,6 +8,7 @@ from worklore.diagnostics import Diagnostic
 from worklore.model.text import shorten
 from worklore.wiki.gate.claim_words import (
     has_negation,
+    in_digits,
     is_aside,
     length,
     numbers,
@@ -88,15 +89,24 @@ def _as_written(claim: ReviewedClaim) -> str:
 
 
 def _strays_from_its_quote(claim: ReviewedClaim) -> _Fault | None:
-    """Catches "90 days" over a quote that has "30 days", unless the source has a 90 too."""
-    quoted = quantities(" ".join(support.reference.quote or "" for support in claim.supports))
-    for unit, amounts in quantities(claim.text).items():
-        if unit in quoted and amounts.isdisjoint(quoted[unit]):
-            sources = (support.source for support in claim.supports if support.source)
-            text = " ".join(part.text for source in sources for part in source.wording)
-            if strange := amounts - numbers(words(text)):
-                what = f"has {min(strange)} {unit}, but its quote has {min(quoted[unit])} {unit}"
-                return "wrong-number", what, "Use the source's number."
+    """Catches "90 days" over a quote that has "30 days", unless its sentence has a 90 too."""
+    passages = [support.passage for support in claim.supports if support.passage]
+    known = numbers(words(" ".join(f"{p.sentence} {in_digits(p.sentence)}" for p in passages)))
+    said = numbers(words(in_digits(claim.text)))
+    unused = [
+        (quantity, passage.words)
+        for passage in passages
+        for quantity in quantities(in_digits(passage.words))
+        if quantity.amount not in said
+    ]
+    for ours in quantities(claim.text):
+        for theirs, quote in unused:
+            if ours.amount not in known and ours.may_count_the_same(theirs):
+                what = (
+                    f'has {ours.amount}, but its quote "{shorten(quote, 60)}" has {theirs.amount}'
+                )
+                remedy = "Use the source's number, or also quote the words that have yours."
+                return "wrong-number", what, remedy
     return None
 
 
