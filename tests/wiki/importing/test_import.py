@@ -81,6 +81,26 @@ def test_every_page_arrives_with_its_sources_and_no_error(bring, project, other)
     assert files_in(other) == originals
 
 
+def test_a_summary_that_names_no_raw_file_finds_it_by_name_or_title(bring, project, other):
+    title = "Wear of Brass Hinges in Coastal Air"
+    summaries = {"site-visit": "A visit", "wear": title, "lost": "A lost paper"}
+    (other / "raw/2401.001v2.txt").write_text(f"Proceedings\n{title.upper()}\nThey wear.")
+    for name, heading in summaries.items():
+        (other / f"wiki/source-{name}.md").write_text(f"# {heading}")
+    notes = "".join(f"It is so.[^{n}]\n\n[^{n}]: [[source-{n}]]\n\n" for n in summaries)
+    (other / "wiki/rust.md").write_text(notes)
+    (other / "wiki/site visit.md").write_text("---\ntype: concept\n---\nNo summary.")
+    bring()
+    pages = {
+        p.fields.imported.path: p.fields for p in project.read().pages.values() if p.fields.imported
+    }
+
+    assert pages["wiki/rust.md"].source_ids == ["site-visit", "2401-001v2"]
+    assert pages["wiki/rust.md"].imported.other_sources == ["A lost paper"]
+    assert pages["wiki/source-wear.md"].source_ids == ["2401-001v2"]
+    assert pages["wiki/site visit.md"].source_ids == []
+
+
 def test_links_lead_where_they_did_and_one_line_says_unchecked(bring, project):
     bring()
     pages = Pages(project)

@@ -19,7 +19,8 @@ from worklore.progress import progress
 from worklore.repo.files import create_file
 from worklore.repo.root import Root
 from worklore.wiki.importing.other_wiki import OtherPage, OtherWiki, Skipped, is_page
-from worklore.wiki.importing.relinking import Relinker, Unresolved
+from worklore.wiki.importing.page_sources import PageSources
+from worklore.wiki.importing.relinking import Relinker
 from worklore.wiki.landing import Change, exact_text
 from worklore.wiki.new_page import slug_for
 from worklore.wiki.run_lock import sole_run
@@ -31,8 +32,6 @@ from worklore.workspace.reader import read_workspace
 from worklore.workspace.workspace import Workspace
 
 _LOG = "wiki/log.md"
-_SOURCE_KEYS = ("sources", "source", "source_file", "source_files", "raw")
-_RAW_FILE_NAMED = re.compile(r"(?<![\w/])raw/[^`\n\])>\"]+?\.\w{2,8}(?![\w.-]*\w)")
 _LATEX_DELIMITED = re.compile(
     r"(`++).+?\1|\\\((?P<inline>[^\n$`]{1,1000}?)\\\)|^\\\[(?P<display>[^$`]{1,5000}?)\\\]$", re.M
 )
@@ -87,11 +86,11 @@ class _Import:
         self._add_files(adder)
         self._place_pages()
         self._relinker = Relinker(self._root, other, self._homes)
-        self._pages = {page.path: page for page in other.pages}
-        self._texts = {slug: self._text(self._pages[p], slug) for p, slug in self._slugs.items()}
+        self._sources = PageSources(other, self._relinker, self._ids)
+        self._texts = {slug: self._text(other.pages[p], slug) for p, slug in self._slugs.items()}
         self._log = None
         if self._slugs and self._homes.get(_LOG) == self._root.prefix + _LOG:
-            self._log = self._relinker.relink(self._pages[_LOG], self._pages[_LOG].body)[0]
+            self._log = self._relinker.relink(other.pages[_LOG], other.pages[_LOG].body)[0]
 
     def land(self) -> None:
         for path in filter(is_image, self._relinker.linked):
@@ -137,7 +136,7 @@ class _Import:
         taken = {*workspace.pages, *workspace.broken_slugs, *workspace.redirects, "log", "page"}
         taken = {name.casefold() for name in (*taken, *workspace.sources, *self._ids.values())}
         taken = (taken | set(SKELETON_SLUGS)) - {s for s in SKELETON_SLUGS if self._is_blank(s)}
-        for page in self._other.pages:
+        for page in self._other.pages.values():
             if home := self._earlier_home(page):
                 self._homes[page.path] = home
             elif page.path == _LOG and self._log_is_for(page):
@@ -175,7 +174,8 @@ class _Import:
             return True
         origins = filter(None, (ours.fields.imported for ours in self._workspace.pages.values()))
         known = {(origin.path, origin.digest) for origin in origins}
-        return any((each.path, each.digest) in known for each in self._other.pages if each != page)
+        others = (each for each in self._other.pages.values() if each != page)
+        return any((each.path, each.digest) in known for each in others)
 
     def _text(self, page: OtherPage, slug: str) -> str:
         related = " · ".join(f"[[{name}]]" for name in page.names_under("related"))
@@ -183,7 +183,7 @@ class _Import:
         body, cited = self._relinker.relink(
             page, _with_dollars(page.body) + f"\n\n{label}{related}" * bool(related)
         )
-        source_ids, others = self._sources(page, cited)
+        source_ids, others = self._sources.of(page, cited)
         aliases = page.names_under("aliases", "alias")
         if not page.stem.isascii() and link_key(page.stem) != link_key(page.title):
             aliases.append(page.stem)  # Its slug cannot spell the name that people link by.
@@ -198,26 +198,6 @@ class _Import:
             "imported": origin | {"other_sources": others, "front_matter": kept},
         }
         return mask_secrets(with_front_matter(fields, body))
-
-    def _sources(self, page: OtherPage, cited: list[str]) -> tuple[list[str], list[str]]:
-        """The ids of the page's raw files, and what else it lists as a source.
-
-        A summary is no evidence, so one that is cited stands for the raw files that it names.
-        """
-        paths, others = [], []
-        for name in page.names_under(*_SOURCE_KEYS):
-            found = self._relinker.find(name, page, prefer_files=True)
-            if found not in self._ids:
-                others.append(name)
-            if found:
-                paths.append(found)
-            elif "://" not in name:
-                self._relinker.unresolved.append(Unresolved(page.path, 1, name))
-        for each in (page, *filter(None, map(self._pages.get, [*paths, *cited]))):
-            names = [*each.names_under(*_SOURCE_KEYS), *_RAW_FILE_NAMED.findall(each.body)]
-            paths += filter(None, (self._relinker.find(n, each, prefer_files=True) for n in names))
-        source_ids = (self._ids[path] for path in (*paths, *cited) if path in self._ids)
-        return list(dict.fromkeys(source_ids)), others
 
 
 def _with_dollars(body: str) -> str:

@@ -20,6 +20,7 @@ from worklore.workspace.formats.front_matter import read_front_matter
 _HEADER = re.compile(r"\s*+---[ \t]*+\n((?=[\w-]++:).*?\n)---[ \t]*+(?:\n++|\Z)", re.DOTALL)
 _ENTRY = re.compile(r"^([\w-]++):(.*(?:\n(?![\w-]++:).*)*)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]")
+_SUMMARY = re.compile(r"(?:sources?|src|summary|summaries)(?:[-_ /]|$)", re.IGNORECASE)
 
 
 class Skipped(NamedTuple):
@@ -48,6 +49,15 @@ class OtherPage:
         given = " ".join(" ".join(strings_in(self.fields.get("title"))).split())
         return given or opening_heading(self.body) or self.stem
 
+    @property
+    def summarises(self) -> str | None:
+        """If the page is the summary of a source, its name for that source."""
+        kinds = [*self.names_under("type"), self.path.removeprefix("wiki/")]
+        if not any(map(_SUMMARY.match, kinds)):
+            return None
+        prefix = _SUMMARY.match(self.stem)
+        return self.stem[prefix.end() if prefix else 0 :]
+
     def names_under(self, *keys: str) -> list[str]:
         """The values of these keys, be they lists, `[[links]]` or both."""
         values = strings_in([self.fields.get(key) for key in keys])
@@ -66,10 +76,10 @@ class OtherWiki:
             raise WorkloreError(f"{given} has no wiki/. Give the folder that holds raw/ and wiki/.")
         self.skipped: list[Skipped] = []
         self.files = {path: file for top in ("raw", "wiki") for path, file in self._list(top)}
-        self.pages: list[OtherPage] = []
+        self.pages: dict[str, OtherPage] = {}
         for path in filter(is_page, self.files):
             try:
-                self.pages.append(_read_page(path, read_text(self.files[path], path)))
+                self.pages[path] = _read_page(path, read_text(self.files[path], path))
             except InvalidFileError as error:
                 self.skipped.append(Skipped(path, error.diagnostics[0].message))
 

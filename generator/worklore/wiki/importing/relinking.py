@@ -43,9 +43,9 @@ class Relinker:
         self.unresolved: list[Unresolved] = []
         self.linked: set[str] = set()
         self._root, self._other, self._homes = root, other, homes
-        self._pages = {page.path: page for page in other.pages}
+        self._pages = other.pages
         self._page_names, self._file_names = NameIndex[str](), NameIndex[str]()
-        for page in other.pages:
+        for page in other.pages.values():
             aliases = page.names_under("aliases", "alias")
             self._page_names.add(page.path, path_endings(page.path), [page.title], aliases)
         for path in other.files:
