@@ -22,7 +22,20 @@ WORD = "Tq7" + "lm2zx"
         ("redis://:{}@cache:6379/0", WORD),
         ("amqp://app:{}@queue/x", f"{KEY[:9]}/{KEY[9:]}"),
         ("https://{}@git.example.org/a.git", KEY),
+        ("postgres://app:{}@db/x", f"123#{WORD}"),
+        ("root:{}@tcp(127.0.0.1:3306)/shop", f"Ab@{WORD}"),
+        ("jdbc:oracle:thin:scott/{}@db:1521:orcl", WORD),
         ("DB_PASSWORD={}", WORD),
+        *(("DB_PASSWORD={}", f"{a}{WORD}") for a in ["p(a)", "<", "[", "{"]),
+        ("DB_PW={}", WORD),
+        ("API_KEY={}", "shopkey2026"),
+        ("HASH_SALT={}", KEY),
+        ("| password | {} |", WORD),
+        ("账号 admin，密码 {}", WORD),
+        ("password: |\n  {}", WORD),
+        ("api_key: >-\n  {}", KEY),
+        ("Cookie: lang=en; sessionid={}; theme=dark", KEY),
+        ("az login -u ana -p {}", WORD),
         ("DB_PASSWORD={}", "correct-horse-battery"),
         ("export SMTP_PASS='{}'", f"{WORD}!;x"),
         ('+  12\tJWT_SECRET="{}" # rotate', HEX),
@@ -72,6 +85,10 @@ def test_a_secret_is_masked_whole_and_its_surroundings_stay(line, secret):
     assert json.loads(mask(json.dumps([text], ensure_ascii=False))) == [expected]
 
 
+def test_an_aws_secret_is_known_by_the_id_before_it():
+    assert mask(f"AKIA{KEY[:16].upper()},{KEY}") == "[masked-aws-key],[masked-aws-secret]"
+
+
 @pytest.mark.parametrize(
     "margin",
     ["+", "-", "# ", " * ", "// ", "> ", "    {}→", "{}\t", "{} | ", "id.pem:{}:", "id.pem-{}-"],
@@ -96,6 +113,10 @@ def test_a_private_key_is_masked_behind_any_margin(margin):
         f"cache_key={HEX} Idempotency-Key: {HEX} public_key={KEY} key: {HEX} api_key_id={HEX}",
         f"Tests pass {HEX}; PASS: 120ms; first pass: 3.5s; rotate the token {HEX}",
         "postgres://app:$DB_PASS@db redis://:%s@host http://localhost:3000/@scope/pkg",
+        "The password is base64-encoded. The secret is 32-byte. password: argon2id",
+        "USE_SECRET=enabled MAX_TOKEN=12345678 AUTH=oauth2_pkce FEATURE_KEY=launch2026",
+        "user:password@tcp(host) %s:%s@tcp(%s) DB_PASSWORD=${S3_K8S_B64_PASSWORD}",
+        f"![Password prompt](https://example.org/{HEX}/prompt.svg)",
         "secret_manager_integration_notes sk-learn-compatible-estimator-design 密码：至少8位",
     ],
 )

@@ -4,7 +4,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from worklore.model.secrets.values import could_be_password, is_stand_in, looks_generated
+from worklore.model.secrets.values import (
+    could_be_password,
+    has_random_word,
+    is_stand_in,
+    looks_generated,
+)
 
 
 class Context(NamedTuple):
@@ -37,7 +42,8 @@ _QUOTED = rf"(?<=[\"'`“‘])(?:{_PLAIN}| (?=[!-~])){{1,200}}+(?=\\{{0,3}}[\"'`
 _VALUE = rf"{_QUOTE}{{0,2}}+(?P<hide>{_QUOTED}|{_BARE})"
 _ASSIGNS = (
     rf"{_QUOTE}{{0,2}}+\]?(?P<sign>"
-    r"(?:: ?str(?:ing)? )?[ \t]{0,40}+(?:=>|:=|[=:：＝](?![=:]))[ \t]{0,40}+(?:\*\* ?)?"
+    r": [|>]-?(?:\n|\\n)[ \t]{1,40}+"
+    r"|(?:: ?str(?:ing)? )?[ \t]{0,40}+(?:=>|:=|[=:：＝](?![=:]))[ \t]{0,40}+(?:\*\* ?)?"
     r"| value=|>|(?:\n|\\n)[ \t]{1,40}+value: | ?\| ++|, ?(?=\\?[\"'])"
     r"| ?[是为] ?[:：]? ?| is:? |[ \t]{1,40}+"
     r")"
@@ -53,6 +59,7 @@ _SECRET_KEY = re.compile(
     r"(?i)api|access|secret|priv|account|auth|app|client|master|sign|crypt|licen[cs]e|admin|servi"
     r"|subscription|shared|sdk|session|ak$|aes|hmac|jwt|webhook|deploy|write|consumer"
 )
+_CHOSEN_KEY = re.compile(r"(?=.{8})(?=.*[A-Za-z]{2})(?:\D*\d){3}")
 
 
 def _name_before(match: re.Match[str]) -> str:
@@ -63,13 +70,18 @@ def _name_before(match: re.Match[str]) -> str:
 
 def _is_assigned_key(match: re.Match[str]) -> bool:
     word, value = match["word"], match["hide"]
-    if not looks_generated(value) or _ABOUT_IT.search(match["suffix"]):
+    # In a `.env` line, a key may be short or chosen by hand.
+    is_setting = word.isupper() and match["sign"] == "=" and not match["suffix"]
+    is_chosen = is_setting and _CHOSEN_KEY.match(value) and _is_password(match)
+    if not (is_chosen or looks_generated(value)) or _ABOUT_IT.search(match["suffix"]):
         return False
     name = _name_before(match)
     if _PUBLIC.search(name) and not word.lower().startswith("secret"):
         return False
     # A key of its own is most often that of a map.
-    if word.lower() == "key" and not (word.isupper() or _SECRET_KEY.search(name)):
+    if word.lower() == "key" and not (
+        _SECRET_KEY.search(name) or (word.isupper() and looks_generated(value))
+    ):
         return match.string[match.start() - 1] in "?&"
     # In a sentence, a hash may follow the word by chance.
     is_prose = match["sign"].isspace() and not name.endswith(("_", "-"))
@@ -78,19 +90,25 @@ def _is_assigned_key(match: re.Match[str]) -> bool:
 
 def _is_assigned_password(match: re.Match[str]) -> bool:
     word, sign, value, name = match["word"], match["sign"], match["hide"], _name_before(match)
-    if match["suffix"][1:] or "|" in sign:
-        return looks_generated(value) and not _ABOUT_IT.search(match["suffix"])
+    if match["suffix"][1:] or sign.strip() == "|":
+        return _is_random_password(value) and not _ABOUT_IT.search(match["suffix"])
     # `pass` is also a verb, and the verdict of a test.
     if word.lower() == "pass" and not (name.endswith(("_", "-", ".")) and sign.strip()):
         return sign.strip() in ("=", ":") and word.islower() and looks_generated(value)
     is_quoted = match.string[match.start("hide") - 1] in "\"'“‘"
     if sign.isspace() and not (name.endswith(("-", "_")) or is_quoted):
-        return looks_generated(value) and not re.fullmatch(r"[0-9a-f-]+", value)
+        return _is_random_password(value) and not re.fullmatch(r"[0-9a-f-]+", value)
     if " " in value and not (word.isupper() or "phrase" in word.lower()):
         return False  # A label or a message.
     is_setting = sign == "=" and (word.isupper() or match.string[match.start() - 1] in ";?&")
     is_setting = is_setting or (sign.strip() in ("=", ":") and word.isupper() and name != "")
     return could_be_password(value, is_literal=is_setting or (is_quoted and "=" in sign))
+
+
+def _is_random_password(value: str) -> bool:
+    return looks_generated(value) or (
+        has_random_word(value) and could_be_password(value, is_literal=False)
+    )
 
 
 def _is_password(match: re.Match[str]) -> bool:
@@ -126,6 +144,13 @@ CONTEXTS = (
         r"(?i:secret\\?_?access\\?_?key)[\\\"'` =:：]{1,40}+(?P<hide>[A-Za-z0-9/+]{40})",
         lambda _: True,
     ),
+    # As the console's download has it, after its id.
+    Context(
+        "aws-secret",
+        ("akia",),
+        r"AKIA[A-Z0-9]{16}[\s,:|\"'`]{1,8}+(?P<hide>[A-Za-z0-9/+]{40})(?![A-Za-z0-9/+])",
+        _is_generated,
+    ),
     Context(
         "slack-webhook",
         ("hook",),
@@ -149,7 +174,7 @@ CONTEXTS = (
         Context(
             "url-password",
             ("://",),
-            rf"://(?P<user>(?:(?![/:]){_IN_URL}){{0,100}}+):(?!\d{{1,5}}[/?#,)])"
+            rf"://(?P<user>(?:(?![/:]){_IN_URL}){{0,100}}+):(?!\d{{1,5}}[/?,)])"
             rf"(?P<hide>(?:{allowed}(?!://){_IN_URL}|\\{{1,2}}[_$!]){{4,200}})@(?=[\w\[$])",
             _is_url_password,
         )
@@ -162,9 +187,15 @@ CONTEXTS = (
         _is_generated,
     ),
     Context(
+        "url-password",
+        ("oracle:", "sqlplus "),
+        rf"(?:oracle:\w{{3,4}}:|sqlplus )\w{{1,100}}+/(?P<hide>{_IN_URL}{{4,200}})@",
+    ),
+    Context(
         "password",
-        ("pass", "pwd", "secret", "密码", "口令"),
-        rf"(?P<word>(?i:pass(?:word|wd|phrase)?|pwd|secret)|密码|口令){_SUFFIX}{_ASSIGNS}{_VALUE}",
+        ("pass", "pw", "secret", "密码", "口令"),
+        r"(?P<word>(?i:pass(?:word|wd|phrase)?|pwd|(?<=_)pw|secret)|密码|口令)"
+        rf"{_SUFFIX}{_ASSIGNS}{_VALUE}",
         _is_assigned_password,
     ),
     Context(
@@ -175,17 +206,23 @@ CONTEXTS = (
     ),
     Context(
         "password",
-        ("curl", "mysql", "pass", "redis-cli", "docker login"),
+        ("curl", "mysql", "pass", "redis-cli", "mongo", " login "),
         r"(?:curl(?:[^\n]|(?<=\\)\n){0,400}? (?:-u ?|--user[ =])[\\\"']{0,3}[\w@.+-]{1,100}+:"
         r"|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|(?<=ssh)pass -p ?|redis-cli [^\n]{0,200}?(?<= )-a "
-        rf"|docker login [^\n]{{0,200}}?(?<= )-p ){_VALUE}",
+        rf"|(?: login|mongo(?:sh|dump|restore)?) [^\n]{{0,200}}?(?<= )-p ){_VALUE}",
         _is_password,
     ),
     Context(
         "key",
-        ("key", "token", "auth", "credential", "sig", "密钥", "秘钥", "令牌"),
-        r"(?P<word>(?i:key|token|auth|credentials?|(?<=[?&-])sig(?:nature)?)|[密秘]钥|令牌)"
+        ("key", "token", "auth", "credential", "sig", "salt", "密钥", "秘钥", "令牌"),
+        r"(?P<word>(?i:key|token|auth|credentials?|(?<=[?&-])sig(?:nature)?|salt)|[密秘]钥|令牌)"
         rf"{_SUFFIX}{_ASSIGNS}{_VALUE}",
         _is_assigned_key,
+    ),
+    Context(
+        "key",
+        ("cookie: ",),
+        rf"(?i:cookie: [^\n]{{0,400}}?(?:sess|sid)\w{{0,20}}+)=(?P<hide>{_BARE})",
+        _is_generated,
     ),
 )

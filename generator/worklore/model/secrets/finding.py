@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from worklore.model.secrets.contexts import CONTEXTS
 from worklore.model.secrets.shapes import SHAPE_KINDS, shaped
-from worklore.model.secrets.values import looks_generated
+from worklore.model.secrets.values import could_be_password, looks_generated
 
 SECRET_KINDS = tuple(dict.fromkeys((*SHAPE_KINDS, *(context.kind for context in CONTEXTS))))
 _CUES = {cue: [c for c in CONTEXTS if cue in c.cues] for each in CONTEXTS for cue in each.cues}
 _ASCII_CUES = [(cue, cue.encode()) for cue in _CUES if cue.isascii()]
 _OTHER_CUES = [cue for cue in _CUES if not cue.isascii()]
+_GO_ADDRESS = re.compile(r"(?<=\w):(?!//)([^\s:\"'`]{1,200})@tcp\(")
 _SHORTEST_TEXT = 8
 _REREAD_CHARS = 60
 
@@ -38,7 +39,7 @@ def secret_spans(text: str) -> list[Span]:
         if random is None or looks_generated(random)
     ]
     spans: list[Span] = []
-    for span in sorted([*found, *_in_context(text, as_ascii.lower())]):
+    for span in sorted([*found, *_in_context(text, as_ascii.lower()), *_in_go_address(text)]):
         if spans and span.start < spans[-1].end:
             last = spans.pop()
             kind = min(last.kind, span.kind, key=_vagueness)
@@ -58,6 +59,13 @@ def _in_context(text: str, lowered: bytes) -> Iterator[Span]:
             yield from _after_cue(text, cue, partial(lowered.find, encoded))
     for cue in () if text.isascii() else _OTHER_CUES:
         yield from _after_cue(text, cue, partial(text.find, cue))
+
+
+def _in_go_address(text: str) -> Iterator[Span]:
+    """Go's drivers write `user:password@tcp(host)`, so nothing before the password tells of it."""
+    for match in _GO_ADDRESS.finditer(text) if "@tcp(" in text else ():
+        if could_be_password(match[1], is_literal=True):
+            yield Span(*match.span(1), "url-password")
 
 
 def _after_cue(text: str, cue: str, find_from: Callable[[int], int]) -> Iterator[Span]:

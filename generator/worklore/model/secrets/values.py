@@ -11,10 +11,16 @@ _OBVIOUS = re.compile(
 )
 _USUAL_WORD = re.compile(
     r"(?i)pass|pwd|secret|token|key|required|optional|string|true|false|null|none|empty|default"
+    r"|(?:en|dis)abled"
     r"|(?<![a-z])(?:dev|local|test|demo|sample|value|here|admin|root|postgres|minio|mysql)"
 )
+# What people say about a password: how it is hashed, how long it is, or which version.
+_TERM = re.compile(
+    r"(?i)(?:base(?:32|64)|sha-?(?:1|256|512)|md5|(?:aes|[ehr]s)-?256|utf-?8|argon2i?d?|pbkdf2)"
+    r"(?:[_-][a-z]+)*|\d{1,4}-(?:bit|byte|char|digit)\w*|v\d+(?:\.\d+)+"
+)
 _CODE = re.compile(r"[A-Za-z_][\w]*(?:\??\.[A-Za-z_]+\d{0,2})+[!?]?|[\w.:]+[(\[<].*|[&*!]\w+")
-_PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|\w+://.*|[\w./-]+\.[a-z]{2,4}")
+_PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|[\w./-]+\.[a-z]{2,4}")
 # Where letters and digits, or upper and lower case, meet.
 _SEAM = re.compile(r"(?<=[A-Za-z])\d|(?<=\d)[A-Za-z]|(?<=[a-z])[A-Z](?![a-z]{2})")
 _SHORTEST_KEY = 12
@@ -23,7 +29,13 @@ _SHORTEST_PASSWORD = 6
 
 def is_stand_in(value: str) -> bool:
     """A variable, or something that says that it is only an example."""
-    return bool(_VARIABLE.fullmatch(value) or _OBVIOUS.search(value)) or len(set(value)) < 3
+    is_variable = _VARIABLE.fullmatch(value) and not has_random_word(value)
+    return bool(is_variable or _OBVIOUS.search(value)) or len(set(value)) < 3
+
+
+def has_random_word(value: str) -> bool:
+    """Letters and digits in such a mix are no name, whatever brackets stand around them."""
+    return any(len(_SEAM.findall(word)) >= 4 for word in re.findall(r"[A-Za-z0-9]{5,}", value))
 
 
 def looks_generated(value: str) -> bool:
@@ -41,12 +53,14 @@ def could_be_password(value: str, *, is_literal: bool) -> bool:
     """`is_literal` says that the syntax allows no name of a variable or a type there."""
     if len(value) < _SHORTEST_PASSWORD or is_stand_in(value) or _is_code(value):
         return False
+    if _TERM.fullmatch(value):
+        return False
     if re.search(r"\d|[!@#$%^&*+].", value):
         return is_literal or not re.fullmatch(r"[A-Za-z_]+(?:32|64|256)[A-Za-z_]*", value)
     return is_literal and not _USUAL_WORD.search(value)
 
 
 def _is_code(value: str) -> bool:
-    is_shaped = _CODE.fullmatch(value) or _PATH.fullmatch(value)
+    is_shaped = _PATH.fullmatch(value) or (_CODE.fullmatch(value) and not has_random_word(value))
     # Random base64 can start with a slash, and some keys have dots.
-    return bool(is_shaped) and (len(_SEAM.findall(value)) < 6 or "://" in value)
+    return "://" in value or (bool(is_shaped) and len(_SEAM.findall(value)) < 6)
