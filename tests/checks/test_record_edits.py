@@ -113,6 +113,11 @@ def test_a_small_edit_is_not_taken_for_reformatting(old, new):
     assert not same_markdown(NOTES, NOTES.replace(old, new))
 
 
+def test_a_formatter_may_respell_numbers_in_code():
+    typed, formatted = "a{color:#FFF;top:.50em 1.0px}", "a { color: #fff; top: 0.5em 1px; }"
+    assert same_markdown(f"```css\n{typed}\n```", f"```css\n{formatted}\n```")
+
+
 @pytest.fixture(scope="module")
 def npm_tools(tmp_path_factory):
     folder = tmp_path_factory.mktemp("npm")

@@ -15,12 +15,13 @@ _PIECE = re.compile(
 # Other tags only arrange the text, and formatters disagree about where lists and emphasis end.
 _TELLING_TAG = re.compile(r"</?del>|<(?:a|img|input) .*", re.DOTALL)
 _PROSE_TOKEN = re.compile(r"[A-Za-z0-9]+|[^\s*_\\]")
-# In code of these languages, Prettier also changes quotation marks, separators, brackets and 1.50.
+# In code of these languages, Prettier also changes quotation marks, separators, brackets, case,
+# and the zeros of .5 and 1.50.
 _FORMATTED = re.compile(
     r"[cm]?[jt]sx?|(?:java|type)script|json[5c]?|s?css|less|ya?ml|md|markdown|html|vue|g(?:raph)?ql"
 )
 _FORMATTED_TOKEN = re.compile(r"""\w+|[^\s"';,()|\\]""")
-_LAST_ZEROS = re.compile(r"(\.\d{1,30}?)0++\b")
+_IDLE_ZEROS = re.compile(r"(?<![\w.])0(?=\.\d)|(?<=\d)\.0++(?!\d)|(\.\d{1,30}?)0++(?!\d)")
 
 
 def same_markdown(first: str, second: str) -> bool:
@@ -41,7 +42,7 @@ def _tokens(text: str) -> list[str]:
         if language in ("md", "markdown"):
             tokens += _tokens(said)
         elif _FORMATTED.fullmatch(language):
-            tokens += _FORMATTED_TOKEN.findall(_LAST_ZEROS.sub(r"\1", said))
+            tokens += _FORMATTED_TOKEN.findall(_IDLE_ZEROS.sub(r"\1", said.lower()))
         elif piece["prose"]:
             tokens += _PROSE_TOKEN.findall(said)
         else:
