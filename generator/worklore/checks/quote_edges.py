@@ -45,12 +45,13 @@ _INDIVISIBLE = (re.compile(_WORD), re.compile(_QUANTITY, re.IGNORECASE))
 _GAP = r"(?: *\n *| +)"
 _NEGATION_BEFORE = re.compile(
     r"(?:(?:\b(?:(?<!\bor )not|no|never|cannot|neither|nor|without|non|hardly|rarely|seldom"
-    r"|un(?:able|likely)|forbidden|none\sof)|\w+n't)"
+    r"|un(?:able|likely)|forbidden|none\sof|dont|doesnt)|\w+n't)"
     rf"(?:{_GAP}(?:be|been|yet|ever|even|always|longer|an?|the|any|to|(?!only)\w+ly"
-    rf"|(?:allowed|permitted|able|supposed|meant)(?=\sto)))*{_GAP}"
-    r"|(?:(?:(?<!不得)不|没有?|沒有?|未|(?<!除)非|无|無|勿|(?:(?<!\w)|(?<=[请万可就也先你都]))别)"
+    rf"|very|quite|too|at\sall|(?<=no\s)more|(?:allowed|permitted|able|supposed|meant)(?=\sto)))*{_GAP}"
+    r"|(?:(?:(?<!不得)不|没有?|沒有?|未|(?<!除)非|无|無|勿|切莫|(?:(?<!\w)|(?<=[请万可就也先你都]))别)"
     r"(?:再|会|能|能够|可|可以|得|要|应|应该|应当|该|是|法|需|需要|须|必|用|准|许|允许|予|曾|被|太"
-    rf"|一定|完全|支持|建议){{0,3}}|禁止|严禁){_GAP}?)"
+    r"|够|宜|很|怎么|會|應|應該|該|須|許|允許|夠|建議"
+    rf"|一定|完全|支持|建议){{0,3}}|禁止|严禁|嚴禁){_GAP}?)"
     r"""["'(「《]?\Z""",
     re.IGNORECASE,
 )
@@ -89,9 +90,10 @@ def is_csv_row(text: str, at: int) -> bool:
     """Whether the line at this offset has as many cells as a header that opens its block."""
     start = text.rfind("\n", 0, at) + 1
     block = text.rfind("\n\n", max(0, start - _LONGEST_TABLE), start)
-    first = block + 2 if block >= 0 else 0
+    # An export may put a title above its header.
+    first = text.rfind("\n", 0, text.find(",", max(block, 0), start + 10_000)) + 1
     header, row = (text[n : n + 10_000].partition("\n")[0] for n in (first, start))
-    if ", " in header or not _COMMA_IN_TEXT.search(header):
+    if first > start or ", " in header or not _COMMA_IN_TEXT.search(header):
         return False
     names, cells = (next(csv.reader([line.replace("\r", "")]), []) for line in (header, row))
     if first == start:

@@ -143,7 +143,9 @@ def _first(parts: list[_Searched], quote: str) -> Passage | str:
     """The first passage, else the first refusal, else nothing."""
     refusal = ""
     # A citation may escape the quotation marks in it, and must escape `|` in a table.
-    for spelling in dict.fromkeys((quote, re.sub(r'\\(["|\\])', r"\1", quote))):
+    plain = re.sub(r'\\(["|\\])', r"\1", quote)
+    # A CSV cell doubles them.
+    for spelling in dict.fromkeys((quote, plain, plain.replace('"', '""'))):
         for part in parts if squeeze(spelling) else ():
             for found in part.occurrences(spelling):
                 if isinstance(found, Passage):
