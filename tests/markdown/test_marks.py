@@ -64,6 +64,7 @@ def test_headings_get_githubs_anchors():
     text = "# Notes\n\nNotes\n---\n\n## `a_b` & 退款!\n\n```\n# code\n```"
     assert [each.anchor for each in headings(parse(text))] == ["notes", "notes-1", "a_b--退款"]
     assert opening_heading("\n# A **bold** <b> ##\n") == "A bold <b>"
+    assert opening_heading("# Use `<!-- a -->` <!-- omit in toc -->") == "Use <!-- a -->"
     assert opening_heading("Words\n# Later") is None
 
 

@@ -14,6 +14,7 @@ _LINK = re.compile(r'<(a|img) data-sourcepos="(\d+):[^"]*" (?:href|src)="([^"]*)
 _CHECKBOX = re.compile(r'<input type="checkbox"([^>]*)>')
 _CODE_SPAN = re.compile(r'<pre [^>]*?data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
 _OPENING_HEADING = re.compile(r"\s*+#{1,2}[ \t]++(\S[^\n]{0,300})")
+_COMMENT = re.compile(r"(<code[ >].*?</code>)|\s*&lt;!--.*?--&gt;")
 
 
 class Heading(NamedTuple):
@@ -48,10 +49,15 @@ class Anchors:
         return anchor
 
 
+def without_comments(heading: str) -> str:
+    """A heading's HTML, less notes to tools such as `<!-- omit in toc -->`."""
+    return _COMMENT.sub(r"\1", heading)
+
+
 def headings(parsed: Parsed) -> list[Heading]:
     anchors, found = Anchors(), []
     for level, _, content in HEADING.findall(parsed.html):
-        text = plain_text(content, parsed.marks).strip()
+        text = plain_text(without_comments(content), parsed.marks).strip()
         found.append(Heading(int(level), text, anchors.next_for(text)))
     return found
 
@@ -85,4 +91,4 @@ def opening_heading(text: str) -> str | None:
     if match is None:
         return None
     parsed = parse(f"# {match[1]}")
-    return plain_text(parsed.html, parsed.marks).strip() or None
+    return plain_text(without_comments(parsed.html), parsed.marks).strip() or None

@@ -9,7 +9,7 @@ from typing import Protocol
 from worklore.markdown.highlight import highlight
 from worklore.markdown.marks import Mark
 from worklore.markdown.mathml import mathml
-from worklore.markdown.outline import HEADING
+from worklore.markdown.outline import HEADING, without_comments
 from worklore.markdown.parse import MARK_TOKEN, Parsed, plain_text
 
 _BLOCK = re.compile(r'<(p|li|td|th|h[1-6]|pre)\b[^>]*? data-sourcepos="(\d+):[^>]*>')
@@ -43,13 +43,16 @@ class Hooks(Protocol):
 
 def render(parsed: Parsed, hooks: Hooks, inserts: Mapping[int, str] | None = None) -> str:
     """`inserts` puts HTML at the start of the block that holds a line. It needs positions."""
+
+    def heading(match: re.Match[str]) -> str:
+        content = without_comments(match[3])
+        return hooks.heading(int(match[1]), plain_text(content, parsed.marks).strip(), content)
+
     result = _place_inserts(parsed.html, inserts) if inserts else parsed.html
     if " data-sourcepos" in result:
         result = _POSITION.sub("", result)
     if "<h" in result:
-        result = HEADING.sub(
-            lambda h: hooks.heading(int(h[1]), plain_text(h[3], parsed.marks).strip(), h[3]), result
-        )
+        result = HEADING.sub(heading, result)
     if "<a " in result or "<img " in result:
         result = _links(result, hooks)
     result = _blocks(hooks.prose(result))
