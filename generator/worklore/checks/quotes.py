@@ -28,6 +28,7 @@ _LINK_AS_COMMENT = re.compile(r"[ \t]*\[[^\]\n]*\]:[ \t]*(?:#|<>)[ \t]")
 _WITHDRAWN = {"struck": "struck through", "comment": "in a comment"}
 _CONTEXT_CHARS = 300
 _LONGEST_SENTENCE = 2_000
+_NEARBY = 5_000
 
 Span = tuple[int, int]
 
@@ -181,6 +182,18 @@ def citations_in(item: Item) -> list[Citation]:
 def find_quote(source: Source, quote: str) -> Passage | None:
     found = _look_up(source, quote)
     return found if isinstance(found, Passage) else None
+
+
+def can_be_quoted(part: Part, start: int, end: int) -> bool:
+    """Whether this stretch would be found, as Markdown and as plain text alike.
+
+    It is for those who have a part but not its source. Only the text nearby is read.
+    """
+    nearby = part._replace(text=part.text[max(0, start - _NEARBY) : end + _NEARBY])
+    return all(
+        isinstance(_first([_Searched(nearby, is_markdown)], part.text[start:end]), Passage)
+        for is_markdown in (False, True)
+    )
 
 
 def why_not_found(source: Source, quote: str) -> str:

@@ -53,6 +53,25 @@ def test_lines_are_true_in_journals_and_json_strings(project):
         assert each["text"].replace("\n", "\\n") in lines[each["start_line"] - 1]
 
 
+@pytest.mark.parametrize(
+    ("text", "quotes"),
+    [
+        ("> It is not\n> safe for otters.", ["> It is not > safe for otters."]),
+        ("> Otters must\n> not swim.", ["> Otters must > not swim."]),
+        ("word " * 98 + "not\nsafe for otters.", ["word " * 98 + "not safe for otters."]),
+        ("Hello <!--\n\nOtters swim.\n\n-->", []),
+        ("<del>\n\nOtters swim.\n\n</del>", []),
+        ("[//]: # (Otters swim.)", []),
+    ],
+    ids=range(6),
+)
+def test_only_what_check_accepts_is_offered(project, text, quotes):
+    project.write("sources/a.md", text)
+    offered = [each["citation"] for each in evidence(project, "otters")]
+    assert offered == [f'[src: a "{quote}"]' for quote in quotes]
+    assert all(find_quote(project.read().sources["a"], quote) for quote in quotes)
+
+
 def test_never_the_wiki_or_a_note(project):
     project.page("overview", "Otters hold hands.")
     project.write("workspace/ana/scratch.md", "Otters hold hands.")

@@ -39,6 +39,10 @@ class Excerpt(NamedTuple):
     heading: str
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
     def is_heading(self) -> bool:
         return self.text == self.heading.strip()
 

@@ -5,13 +5,15 @@ import math
 import re
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, product
 from typing import Any, NamedTuple
 
+from worklore.checks.quotes import can_be_quoted
 from worklore.model.text import Part
 from worklore.recall.index.cache import Warn, ask
 from worklore.recall.index.passage_rows import PER_ITEM, passage_keys, read_passages
-from worklore.recall.index.passages import Excerpt
+from worklore.recall.index.passages import Excerpt, excerpts
 from worklore.recall.index.words import fold_line
 from worklore.recall.reading import find_source
 from worklore.recall.search.confidence import Threshold
@@ -34,6 +36,7 @@ _PASSAGES_NARROWED = 5
 _EXCERPTS_PER_SOURCE = 2
 _LABEL_WEIGHT = 0.4
 _LENGTH_BONUS = 0.25
+_WRAP = re.compile(r"[ \t]*\n?[ \t]*")
 _CITABLE = "citable AND key NOT IN (SELECT key FROM tags WHERE name = 'routine')"
 
 
@@ -80,7 +83,8 @@ def find_evidence(
         found = _varied(_best_excerpts(db, wordings, ranked[: count or None], limit))
         successors = read_successors(db)
         places = below_successors([each.source.id for each in found], successors)
-        return [_evidence(found[place], successors) for place in places[: limit or None]]
+        offered = islice(_quotable([found[place] for place in places]), limit or None)
+        return [_evidence(each, successors) for each in offered]
 
     return ask(root, question, warn)
 
@@ -122,8 +126,8 @@ def _best_excerpts(
         ]
     candidates = [
         _Candidate(by_key[key // PER_ITEM], title, key, parts[excerpt.number], excerpt)
-        for key, title, parts, excerpts in read_passages(db, set(keys))
-        for excerpt in excerpts
+        for key, title, parts, passage in read_passages(db, set(keys))
+        for excerpt in passage
     ]
     own = fuse(
         [
@@ -201,13 +205,37 @@ def _varied(ranked: list[_Candidate]) -> list[_Candidate]:
     return first + rest
 
 
+def _quotable(candidates: list[_Candidate]) -> Iterator[_Candidate]:
+    """Only what `check` would accept. An excerpt cut off from its "not" gets it back."""
+    seen = set()
+    for each in candidates:
+        part = each.part
+        span = next((s for s in _widenings(part, each.excerpt) if can_be_quoted(part, *s)), None)
+        if span and (part, span) not in seen:
+            seen.add((part, span))
+            widened = each.excerpt._replace(start=span[0], text=part.text[slice(*span)])
+            yield each._replace(excerpt=widened)
+
+
+def _widenings(part: Part, excerpt: Excerpt) -> Iterator[tuple[int, int]]:
+    """Its own span, then those that take in the excerpts beside it in its paragraph."""
+    start, end = excerpt.start, excerpt.end
+    yield start, end
+    others = list(excerpts([part]))
+    before = [each for each in others if each.end <= start][-1:]
+    after = [each for each in others if each.start >= end][:1]
+    starts = [each.start for each in before if _WRAP.fullmatch(part.text, each.end, start)]
+    ends = [each.end for each in after if _WRAP.fullmatch(part.text, end, each.start)]
+    yield from islice(product([start, *starts], [end, *ends]), 1, None)
+
+
 def _evidence(candidate: _Candidate, successors: dict[str, list[str]]) -> dict[str, Any]:
     source, title, _, part, excerpt = candidate
     return {
         "source_id": source.id,
         "path": part.path,
         "start_line": part.line_at(excerpt.start),
-        "end_line": part.line_at(excerpt.start + len(excerpt.text)),
+        "end_line": part.line_at(excerpt.end),
         "text": excerpt.text,
         "citation": citation(source.id, excerpt.text),
         "title": title,
