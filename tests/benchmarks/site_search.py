@@ -1,7 +1,7 @@
 """Build a repository's site and measure its search in Chromium, against a plain scan.
 
 Each query opens `search/?q=` under a sub-path in a fresh browser context. Recall and precision
-are means over the queries. Bytes are all that the server sent, uncompressed, until the first
+are means over the queries, of the full matches. Bytes are all that the server sent, uncompressed, until the first
 results showed: the page, the theme, the scripts and the index. Exits with 1 on a missed target.
 """
 
@@ -18,7 +18,13 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from support.browser import launch_chromium, serve_folder, watched_page
-from support.searching import PlainScan, all_results, open_search, recall_and_precision
+from support.searching import (
+    PlainScan,
+    all_results,
+    full_matches,
+    open_search,
+    recall_and_precision,
+)
 from worklore.repo.root import find_root
 from worklore.site.search.collecting import search_documents
 from worklore.site.site import Host, Site
@@ -48,9 +54,8 @@ def run_trials(site: Path, queries: list[tuple[str, str]]) -> list[Trial]:
                 seconds = time.perf_counter() - started
                 ours = sum(size for path, size in sent if any(f in path for f in SEARCH_FILES))
                 everything = sum(size for _, size in sent)
-                trials.append(
-                    Trial(kind, query, all_results(page, base), seconds, ours, everything)
-                )
+                found = (all_results if kind == "absent" else full_matches)(page, base)
+                trials.append(Trial(kind, query, found, seconds, ours, everything))
     return trials
 
 

@@ -35,6 +35,12 @@ def all_results(page, base):
     return [unquote(url.removeprefix(base)) for url in page.evaluate(_SHOW_ALL)]
 
 
+def full_matches(page, base):
+    """The results that hold every term, which come before the partial ones."""
+    urls = all_results(page, base)
+    return urls[: len(urls) - page.locator("#search-results > [data-partial]").count()]
+
+
 def search(page, base, query, **filters):
     open_search(page, base, query, **filters)
     return all_results(page, base)

@@ -202,7 +202,10 @@ class _TableStandIn(_StandIn):
         return default if found is _ABSENT else found
 
     def __contains__(self, key: Any) -> bool:
-        return self._look_up_(key) is not _ABSENT
+        if type(key) not in SCALARS:
+            return key in self._whole_()
+        found = self._reads_.noted[f"{self._way_}/__contains__{_CALL}", key] = key in self._real_
+        return found
 
     def __getitem__(self, key: Any) -> Any:
         found = self._look_up_(key)
