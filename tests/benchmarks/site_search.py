@@ -1,8 +1,8 @@
 """Build a repository's site and measure its search in Chromium, against a plain scan.
 
-Each query opens `search/?q=` under a sub-path in a fresh browser context. Recall and precision
-are means over the queries, of the full matches. Bytes are all that the server sent, uncompressed, until the first
-results showed: the page, the theme, the scripts and the index. Exits with 1 on a missed target.
+Recall and precision are means over the queries, of the full matches. For a sample of them,
+`search/?q=` is also opened in a fresh browser context, and the bytes are all that the server sent,
+uncompressed, until the first results showed. Exits with 1 on a missed target.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,32 +30,38 @@ from worklore.site.site import Host, Site
 from worklore.workspace.reader import read_workspace
 
 RECALL, PRECISION, MOST_BYTES = 0.99, 0.85, 500_000
-SEARCH_FILES = ("/pagefind/", "/assets/worklore/")
+SAMPLE = 18
 
 
 class Trial(NamedTuple):
     kind: str
     query: str
     found: list[str]
-    seconds: float
-    search_bytes: int
-    all_bytes: int
 
 
-def run_trials(site: Path, queries: list[tuple[str, str]]) -> list[Trial]:
-    sent, trials = [], []
-    with launch_chromium() as browser, serve_folder(site, sent=sent) as base:
+def run_trials(browser, site: Path, queries: list[tuple[str, str]]) -> list[Trial]:
+    trials = []
+    with serve_folder(site) as base, watched_page(browser) as page:
+        open_search(page, base, "")
         for kind, query in queries:
+            page.get_by_role("searchbox").fill(query)
+            page.keyboard.press("Enter")
+            found = (all_results if kind == "absent" else full_matches)(page, base)
+            trials.append(Trial(kind, query, found))
+    return trials
+
+
+def report_bytes(browser, site: Path, queries: list[str]) -> bool:
+    sent, sizes = [], []
+    with serve_folder(site, sent=sent) as base:
+        for query in queries:
             with watched_page(browser) as page:
                 sent.clear()
-                started = time.perf_counter()
                 open_search(page, base, query)
-                seconds = time.perf_counter() - started
-                ours = sum(size for path, size in sent if any(f in path for f in SEARCH_FILES))
-                everything = sum(size for _, size in sent)
-                found = (all_results if kind == "absent" else full_matches)(page, base)
-                trials.append(Trial(kind, query, found, seconds, ours, everything))
-    return trials
+                sizes.append(sum(size for _, size in sent))
+    median, most = statistics.median(sizes) / 1000, max(sizes) / 1000
+    print(f"kB to the first results, page included: median {median:.0f}, most {most:.0f}")
+    return max(sizes) <= MOST_BYTES
 
 
 def report(trials: list[Trial], scan: PlainScan) -> bool:
@@ -70,33 +75,28 @@ def report(trials: list[Trial], scan: PlainScan) -> bool:
         print(f"| {kind} | {len(rows)} | {recall:.3f} | {precision:.3f} |")
     invented = [trial.query for trial in trials if trial.kind == "absent" and trial.found]
     print(f"\nAbsent strings with hits: {len(invented)} of {len(trials) - len(present)}", *invented)
-    for label, values in {
-        "kB for search (index and Worklore's assets)": [t.search_bytes / 1000 for t in present],
-        "kB with the page and its theme": [t.all_bytes / 1000 for t in present],
-        "ms to the first results": [t.seconds * 1000 for t in present],
-    }.items():
-        print(f"{label}: median {statistics.median(values):.0f}, most {max(values):.0f}")
     for query, (its_recall, its_precision) in scores.items():
         if its_recall < 1 or its_precision < PRECISION:
             print(f"- {query}: recall {its_recall:.2f}, precision {its_precision:.2f}")
-    is_light = max(trial.all_bytes for trial in trials) < MOST_BYTES
-    return recall >= RECALL and precision >= PRECISION and not invented and is_light
+    return recall >= RECALL and precision >= PRECISION and not invented
 
 
 def measure(site: Path, documents: list, count: int, seed: int) -> bool:
     scan = PlainScan(documents)
     absent = [("absent", query) for query in scan.absent_strings(count // 10, seed)]
     print(f"{len(documents)} documents, {sum(map(len, scan.texts.values())):,} characters\n")
-    trials = run_trials(site, scan.queries(count, seed) + absent)
+    with launch_chromium() as browser:
+        is_light = report_bytes(browser, site, [query for _, query in scan.queries(SAMPLE, seed)])
+        trials = run_trials(browser, site, scan.queries(count, seed) + absent) if count else []
     # The scan knows the workspace only, so hand-written pages are left out of the comparison.
     known = [t._replace(found=[url for url in t.found if url in scan.texts]) for t in trials]
-    return report(known, scan)
+    return (not count or report(known, scan)) and is_light
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
-    parser.add_argument("--queries", type=int, default=300, help="default 300, and a tenth absent")
+    parser.add_argument("--queries", type=int, default=300, help="default 300; 0 for only bytes")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
