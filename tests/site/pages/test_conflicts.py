@@ -79,6 +79,22 @@ def test_each_page_gets_only_the_decision_that_bears_on_it(project):
     ]
 
 
+def test_decisions_with_no_source_go_to_the_page_on_their_subject(project):
+    texts = ["We charge buyers for shipping", "退款以三十天为准", "No deploys on a Friday"]
+    project.record("s-1", confirmed_items=[decision(text, "s-1") for text in texts])
+    for slug, title in [("a", "Shipping"), ("b", "退款期限是三十天吗"), ("c", "Doors")]:
+        resolved(project, f"conflict-{slug}", LONG, ["policy", "s-1"], title=title)
+
+    def shown():
+        pages = Pages(project)
+        return [[t for t in texts if t in pages[f"wiki/conflict-{s}/"].text] for s in "abc"]
+
+    assert shown() == [texts[:1], texts[1:2], []]
+    texts.append("Shipping is free")
+    project.record("s-2", supersedes=["s-1"], confirmed_items=[decision(texts[-1], "s-2")])
+    assert shown() == [texts[-1:], [], []]
+
+
 def test_a_quoted_decision_is_the_one_whatever_it_rests_on(project):
     items = [decision("Keep thirty days", "policy"), decision("Drop the FAQ", "mail")]
     project.record("s-1", confirmed_items=items)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from worklore.checks.resolution import items_about, items_quoted, last_successor
+from worklore.checks.resolution import items_quoted, last_successor
 from worklore.checks.review import ReviewedClaim, Support
 from worklore.model.record import ConfirmedItem
 from worklore.model.session import Session
@@ -13,10 +13,11 @@ from worklore.model.sources import Source
 from worklore.model.wiki_page import WikiPage
 from worklore.site.prose.citation_cards import Evidence, evidence_for
 from worklore.site.site import Site
-from worklore.wiki.gate.claim_words import words
+from worklore.wiki.gate.claim_words import subjects
 
 # The share of a decision's words that a page must have, where nothing else ties the two together.
-_LEAST_LIKENESS = 0.5
+# A word in the page's title counts twice.
+_LEAST_LIKENESS = 0.4
 _BLOCK_MARKER = re.compile(r"[\s>]*(?:(?P<item>(?:[-*+]|\d+[.)])\s)|(?P<row>\|))")
 
 
@@ -40,31 +41,33 @@ def resolution(site: Site, page: WikiPage) -> Resolution | None:
     session = site.workspace.session(page.fields.resolved_by)
     if page.status != "resolved" or session is None:
         return None
-    successor = last_successor(site.workspace, session)
-    later = _decisions(site, successor, page) if isinstance(successor, Session) else []
-    return Resolution(session, _decisions(site, session, page), successor, later)
+    # A record that holds one decision can have resolved the page by no other.
+    is_sole = len(session.record.confirmed_items) == 1
+    decisions = session.record.confirmed_items if is_sole else _bearing_on(site, page, session)
+    successor, later = last_successor(site.workspace, session), []
+    if isinstance(successor, Session):
+        items = successor.record.confirmed_items
+        later = items if is_sole and len(items) == 1 else _bearing_on(site, page, successor)
+    return Resolution(session, decisions, successor, later)
 
 
-def _decisions(site: Site, session: Session, page: WikiPage) -> list[ConfirmedItem]:
-    """A record may hold several, and a page names only the record."""
-    claims, items = site.claims[page.slug], session.record.confirmed_items
-    supports = [each for claim in claims for each in claim.supports]
-    if quoted := items_quoted(session, supports):
+def _bearing_on(site: Site, page: WikiPage, session: Session) -> list[ConfirmedItem]:
+    """The decisions that the page quotes, else the one most like it. It names only the record."""
+    claims = site.claims[page.slug]
+    if quoted := items_quoted(session, [each for claim in claims for each in claim.supports]):
         return quoted
-    about = items_about(session, page, supports)
-    sources = set(page.fields.source_ids) - {session.id}
-    vocabulary = set(words(" ".join([page.title, *(claim.text for claim in claims)])))
+    sources, title = set(page.fields.source_ids) - {session.id}, subjects(page.title)
+    vocabulary = title | subjects(" ".join(claim.text for claim in claims))
 
-    def likeness(item: ConfirmedItem) -> float:
-        own, cited = set(words(item.text)), set(item.source_ids)
-        shared_sources = len(cited & sources) / len(cited | sources)
-        return shared_sources + len(own & vocabulary) / max(1, len(own))
+    def likeness(item: ConfirmedItem) -> tuple[bool, float]:
+        own, cited = subjects(item.text), set(item.source_ids)
+        shared_sources = len(cited & sources) / max(1, len(cited | sources))
+        shared_words = (len(own & vocabulary) + len(own & title)) / max(1, len(own))
+        return shared_sources > 0, shared_sources + shared_words
 
-    if len(items) < 2:
-        return items
-    best = max(map(likeness, about or items))
-    fitting = [item for item in about or items if likeness(item) == best]
-    return fitting if about or best >= _LEAST_LIKENESS else []
+    items = session.record.confirmed_items
+    best = max([(False, _LEAST_LIKENESS), *map(likeness, items)])
+    return [item for item in items if likeness(item) == best]
 
 
 def sides(site: Site, page: WikiPage) -> list[Side]:
