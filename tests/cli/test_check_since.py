@@ -55,6 +55,9 @@ def test_a_claim_is_listed_when_the_sentence_around_its_quote_changes(branch):
     assert "Claims whose quoted sentence changed: 1" in report
     assert '(`policy` now says "Until 2025, refunds were given within 30 days.")' in report
 
+    policy.write_text("| Plan | Refund |\n|-|-|\n| Pro | given within 30 days |")
+    assert 'now says "Pro | given within 30 days"' in since(branch)
+
 
 def test_deleted_and_renamed_records_and_edited_runs_are_errors(repo):
     deleted, renamed = repo.record("s-1"), repo.record("s-2", developer="林晓")

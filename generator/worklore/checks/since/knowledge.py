@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from worklore.checks.quotes import find_quote
 from worklore.checks.review import ReviewedClaim, review_wiki
+from worklore.markdown.reading import CELL_BREAK
 from worklore.model.folding import squeeze
 from worklore.model.session import Session
 from worklore.workspace.workspace import Workspace
@@ -77,7 +78,7 @@ def _reworded(claim: ReviewedClaim, before: Workspace) -> Iterator[Reworded]:
         old, now = before.source(source_id), support.passage
         was = find_quote(old, quote) if old and quote and now else None
         if was and now and squeeze(was.sentence) != squeeze(now.sentence):
-            yield Reworded(claim, source_id, now.sentence)
+            yield Reworded(claim, source_id, now.sentence.replace(CELL_BREAK, " | "))
 
 
 def _rests_on_changed_source(claim: ReviewedClaim, before: Workspace) -> bool:
