@@ -169,6 +169,23 @@ def test_word_keeps_fields_and_columns_and_names_what_it_cannot(convert):
     assert source.left_out == ("formula", "chart")
 
 
+def test_a_subscript_is_kept_when_libreoffice_only_lowers_it(convert):
+    lowered = '<w:r><w:rPr><w:position w:val="-2"/></w:rPr><w:t>2</w:t></w:r>'
+    assert convert("a.docx", docx(f"<w:p>{run('101')}{lowered}</w:p>")).text == "101₂\n"
+
+
+def test_a_notes_pictures_are_named_however_they_are_written(convert):
+    source = convert("a.md", 'Plan <img width="9" src="a.png"> ![[b c.jpg|200]] ![[A note]]')
+    assert source.left_out == ('picture "a.png"', 'picture "b c.jpg"')
+
+
+def test_a_file_sent_inline_is_named_too(convert):
+    mail = EmailMessage()
+    mail.set_content("See the contract")
+    mail.add_related(b"%PDF", "application", "pdf", filename="a.pdf", disposition="inline")
+    assert convert("a.eml", mail.as_bytes()).left_out == ('attachment "a.pdf"',)
+
+
 def test_scanned_pages_are_named_even_with_a_stamp(convert):
     source = convert("a.pdf", pdf(show("Contract"), SCAN, SCAN + " " + show("Scanned by X"), ""))
     assert source.left_out == ("a scan, which needs OCR, on pages 2-3",)

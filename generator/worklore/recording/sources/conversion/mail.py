@@ -28,6 +28,10 @@ def _shown(part: EmailMessage) -> Iterator[str]:
         # The HTML has the tables and superscripts that its plain twin has lost.
         body = part.get_body(("html", "plain"))
         yield from _shown(cast(EmailMessage, body)) if body else ()
+        # A picture here is named where the HTML shows it, and a style sheet says nothing.
+        for other in part.walk():
+            if other.get_content_maintype() not in ("multipart", "text", "image", "font"):
+                yield left_out("attachment", other.get_filename() or other.get_content_type())
     elif children:
         yield from (text for child in children for text in _shown(child))
     elif kind in ("text/plain", "text/html"):

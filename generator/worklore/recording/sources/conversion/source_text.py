@@ -32,6 +32,10 @@ _EMBEDDED_PICTURE = re.compile(
     r"|<img [^<>]*?src=.data:[^<>]*+>",
     re.MULTILINE,
 )
+# As HTML and as Obsidian write one.
+_OTHER_PICTURE = re.compile(
+    r"""<img [^<>]*?src=["']([^"'<>]++)|!\[\[([^\[\]|\n]+\.(?:png|jpe?g|gif|svg|webp))[|\]]"""
+)
 
 
 class SourceText(NamedTuple):
@@ -78,11 +82,9 @@ def _as_written(file: Path) -> SourceText:
     if not is_markdown(file.name):
         return SourceText(text, ".txt")
     text = _EMBEDDED_PICTURE.sub(lambda m: notation.left_out("picture", m[1] or m[2] or ""), text)
-    beside = (
-        f'picture "{unquote(link.destination)}"'
-        for link in links(parse(text, positions=True))
-        if link.is_image and "//" not in link.destination
-    )
+    pictures = [link.destination for link in links(parse(text, positions=True)) if link.is_image]
+    pictures += (found[1] or found[2] for found in _OTHER_PICTURE.finditer(text))
+    beside = (f'picture "{unquote(each)}"' for each in pictures if "//" not in each)
     return SourceText(text, ".md", left_out=(*notation.all_left_out(text), *dict.fromkeys(beside)))
 
 

@@ -17,7 +17,8 @@ _TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _ASIDE_PART = re.compile(r"word/(header|footer|comment)(?:s|\d*)\.xml")
 _NOT_TEXT = {"oMath": "formula", "chart": "chart", "relIds": "diagram", "altChunk": "embedded file"}
 # In half points. Less than this only adjusts a line, and a long run is no exponent.
-_SHIFTED = re.compile(r"-?(?:[4-9]|\d\d)")
+# LibreOffice lowers a subscript by far less than it raises a superscript.
+_SHIFTED = re.compile(r"[4-9]|-[2-9]|-?\d\d")
 _LONGEST_SHIFTED = 6
 # Carries the name of what is left out through the HTML, where a comment would be dropped.
 _OMISSION = "\ufdd3"
