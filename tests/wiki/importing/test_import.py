@@ -25,6 +25,7 @@ Doors open outward.[^src-manual] See [[Brass hinges#Oil]], [[铰链|the hinge]],
 | Hinge | [[entities/hinges]] |
 
 ![[door.png]] It is so [src: somebody "said so"]. `[[code]]` and `[x](nothing.md)` stay.
+So does `[^a-z]`.[^typo]
 
 [^src-manual]: [[sources/manual]]
 """
@@ -68,7 +69,7 @@ def test_every_page_arrives_with_its_sources_and_no_error(bring, project, other)
     assert found["sources"] == ["manual", "site-visit"]
     assert [each["path"] for each in found["skipped"]] == ["raw/data.zip", "wiki/html/index.html"]
     assert {each["target"] for each in found["unresolved_links"]} == {
-        *("lost.pdf", "[[Gone]]", "[[hinges#Rust]]", "nothing.md")
+        *("lost.pdf", "[[Gone]]", "[[hinges#Rust]]", "nothing.md", "[^typo]")
     }
     assert pages["Door swing"].fields.source_ids == ["manual"]
     assert pages["Door swing"].fields.imported.front_matter["type"] == "concept"

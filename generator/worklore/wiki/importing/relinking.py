@@ -26,6 +26,7 @@ _LINK = re.compile(
     rf"\]\(\s*+{_DESTINATION}(?P<title>\s++(?:\"[^\"\n]*+\"|'[^'\n]*+'))?\s*+\)"
 )
 _DEFINITION = re.compile(rf"^(?P<opening>[ >]*+\[(?!\^)[^\]\n]++\]:\s*+){_DESTINATION}", re.M)
+_FOOTNOTE = re.compile(r"(?P<ticks>`++).+?(?P=ticks)|(?P<mark>\[\^[\w.-]++\])")
 
 
 class Unresolved(NamedTuple):
@@ -66,7 +67,16 @@ class Relinker:
     def relink(self, page: OtherPage, body: str) -> tuple[str, list[str]]:
         """`body` with its links rewritten, and the old paths that its footnotes cite."""
         cited: list[str] = []
+        self._report_undefined_footnotes(page, body)
         return self._marks(page, self._ordinary_links(page, body), cited), cited
+
+    def _report_undefined_footnotes(self, page: OtherPage, body: str) -> None:
+        code, folded = code_lines(body), body.casefold()
+        for found in _FOOTNOTE.finditer(body):
+            if found["mark"] and f"{found['mark'].casefold()}:" not in folded:
+                line = body.count("\n", 0, found.start()) + 1
+                if line not in code:
+                    self._report(page, line, found["mark"])
 
     def _marks(self, page: OtherPage, body: str, cited: list[str]) -> str:
         live = set(map(int, MARK_TOKEN.findall(parse(body).html)))
