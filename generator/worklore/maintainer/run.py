@@ -161,7 +161,7 @@ class _BatchLoop:
         self._failures_in_a_row += 1
         if cause == "account":
             outcome.stopped_by = "failure"
-            outcome.error = f"{outcome.error}\n{error}" if outcome.error else error
+            self._report(error)
             return
         if cause == "spent":
             outcome.stopped_by = "timeout_seconds" if self._left().seconds <= 0 else "max_cost_usd"
@@ -172,9 +172,13 @@ class _BatchLoop:
             outcome.stopped_by = "failure"
         self._count(batch)
         outcome.failed_source_ids += [source.id for source in batch]
-        outcome.error = f"{outcome.error}\n{error}" if outcome.error else error
+        self._report(error)
         if not self._dry_run:
             note_failure(workspace, batch, error, suspect=cause != "outside")
+
+    def _report(self, error: str) -> None:
+        earlier = self._outcome.error
+        self._outcome.error = f"{earlier}\n{error}" if earlier else error
 
     def _count(self, batch: list[Source]) -> None:
         self._tried.update((source.id, source.digest) for source in batch)

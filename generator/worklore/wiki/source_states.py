@@ -26,7 +26,7 @@ class SyncState(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """`suspect` says that the source may be the cause, as it is not of an outage."""
+    """A source's last failure. It is `suspect` unless the cause lay elsewhere, as in an outage."""
 
     digest: str
     reason: str
