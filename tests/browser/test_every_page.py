@@ -37,6 +37,8 @@ KINDS = [
     "wiki/glossary/",
     "wiki/conflict-code-length/",
     "wiki/rule-weak/",
+    "wiki/rule-reminder/",
+    "wiki/guessing-a-code/",
     "health/",
     "health/unabsorbed/",
     "search/?q=pickup",
