@@ -98,7 +98,8 @@ EXPECTED = {
 PARTIAL = {
     "稳定 queue": "chinese prose",
     "Why does the update skip my giraffe?": "forms",
-    "queue giraffe zebra": "",
+    "queue giraffe": "",
+    "queue circle redis": "",
     '"giraffe" queue': "",
     "为什么集成测试不稳定？": "chinese",
     "缓存稳定": "chinese",
@@ -127,6 +128,8 @@ def test_partial_matches_follow_and_are_labelled(page, base):
     assert found == {query: set(names.split()) for query, names in PARTIAL.items()}
     assert ask(page, base, "queue json")[:2] == ["prose/", "names/"]
     assert page.locator(".wl-hit__partial").inner_text() == "部分匹配，不含：queue"
+    assert ask(page, base, "queue giraffe") == []
+    assert page.get_by_role("status").inner_text().endswith("没有页面包含：giraffe。")
 
 
 FAMILIES = """cache caches cached caching, use uses used using, try tries tried, add added adding,

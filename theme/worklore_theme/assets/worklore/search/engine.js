@@ -20,10 +20,10 @@ export function isFiltered(filters) {
 export async function find(shards, { q, ...filters }) {
   const pages = shards.flatMap((shard) => shard.pages);
   const typed = termsOf(q);
-  const { terms, ranked } = typed.length > 0 ? await rank(shards, pages, typed, q) : listed(pages);
+  const { ranked, ...about } = typed.length ? await rank(shards, pages, typed, q) : listed(pages);
   const anyones = ranked.filter(({ page }) => passes(page, { ...filters, developer: "" }));
   return {
-    terms,
+    ...about,
     hits: bestOf(anyones.filter(({ page }) => passes(page, filters))),
     unfiltered: typed.length > 0 ? bestOf(ranked).length : 0,
     kinds: distinct(pages.map((page) => page.kind)),
@@ -33,7 +33,8 @@ export async function find(shards, { q, ...filters }) {
 
 function listed(pages) {
   const newest = [...pages].reverse().sort((a, b) => (a.date < b.date) - (a.date > b.date));
-  return { terms: [], ranked: newest.map((page) => ({ page, missing: [], isPartial: false })) };
+  const ranked = newest.map((page) => ({ page, missing: [], isPartial: false }));
+  return { terms: [], absent: [], ranked };
 }
 
 /** Each term with the pages that hold it. One that none holds may be split into several. */
@@ -54,6 +55,7 @@ async function lookUp(shards, typed) {
 async function rank(shards, pages, typed, query) {
   const matches = await lookUp(shards, typed);
   const terms = matches.map((match) => match.term);
+  const absent = matches.filter((match) => match.pages.size === 0).map((match) => match.term);
   const wasSplit = terms.some((term) => !typed.includes(term));
   const queryLength = wordsOf(query).at(-1).offset + 1;
   const usualLength = pages.reduce((sum, page) => sum + page.length, 0) / pages.length;
@@ -62,7 +64,8 @@ async function rank(shards, pages, typed, query) {
     const held = matches.filter((match) => match.pages.has(page));
     const missing = matches.filter((match) => !held.includes(match)).map((match) => match.term);
     if (missing.some((term) => term.isQuoted || term.isNeeded)) continue;
-    if (held.length === 1 && wordCount(missing) > 1) continue;
+    // One word is a partial match only for a pair of words that both occur somewhere.
+    if (held.length === 1 && (missing.length > 1 || absent.length > 0)) continue;
     const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * page.length) / usualLength);
     let score = 0;
     for (const match of held) {
@@ -81,13 +84,7 @@ async function rank(shards, pages, typed, query) {
       a.page.captured - b.page.captured ||
       b.score - a.score,
   );
-  return { terms, ranked };
-}
-
-/** A Chinese word has about two characters. */
-function wordCount(terms) {
-  const unspaced = (term) => term.words.filter((word) => !word.spaced).length;
-  return terms.reduce((sum, term) => sum + Math.max(1, Math.floor(unspaced(term) / 2)), 0);
+  return { terms, absent, ranked };
 }
 
 function bestOf(ranked) {

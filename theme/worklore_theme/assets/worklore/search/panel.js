@@ -141,10 +141,13 @@ function resultItems({ hits, terms }, from, count) {
   return Promise.all(hits.slice(from, from + count).map((hit) => resultItem(hit, terms)));
 }
 
-function summaryOf({ hits, unfiltered }, { q }) {
+function summaryOf({ hits, unfiltered, terms, absent }, { q }) {
   const partial = hits.filter((hit) => hit.isPartial).length;
   if (partial > 0) return strings.foundPartly(hits.length - partial, partial);
   if (hits.length > 0) return strings.found(hits.length);
   if (unfiltered > 0) return `${strings.nothingFiltered} ${strings.hiddenByFilters(unfiltered)}`;
-  return q.trim() ? strings.nothing(q.trim()) : strings.nothingFiltered;
+  if (!q.trim()) return strings.nothingFiltered;
+  const isToBlame = absent.length > 0 && absent.length < terms.length;
+  const blame = isToBlame ? ` ${strings.absent(absent.map((term) => term.text))}` : "";
+  return strings.nothing(q.trim()) + blame;
 }
