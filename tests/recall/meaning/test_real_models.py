@@ -165,7 +165,7 @@ def test_each_family_runs_from_a_folder_with_its_own_tokenizer(project, name):
     for id, (title, summary) in RECORDS.items():
         project.record(id, title=title, summary=summary)
     index(project)
-    assert ids(project, "Why am I signed out after half an hour away?")[0] == "s-login"
+    assert ids(project, "Do inactive users get signed out?")[0] == "s-login"
     model = setup.ready_model(find_root(project.root), str(folder))
     whole = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
     for text in (CHARGED, *RECORDS["s-charge"], "ＡＰＩ café\n\tgetUser(1234567) 🦦 𠀀 naïve—ok"):
