@@ -28,15 +28,17 @@ def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
             what = (
                 f"This record supersedes `{shorten(old.text, 120)}`, which is not a session here."
             )
-            remedy = "Merge the branch that has that session."
+            remedy = f"Merge the branch that has it, or {_correction(session)}"
             yield problem("unknown-superseded", session.path, old.line, what, remedy)
     if record.is_future:
         what = f"This session is dated `{record.created_at}`, which is in the future."
-        remedy = (
-            f"Check the clock, then correct it with `worklore record --supersedes {session.id}`."
-        )
+        remedy = f"Check the clock, then {_correction(session)}"
         found = problem("future-date", session.path, file.line_of_key("created_at"), what, remedy)
         yield found.as_note() if session.is_history else found
+
+
+def _correction(session: Session) -> str:
+    return f"correct this record with `worklore record --supersedes {session.id}`."
 
 
 def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:
