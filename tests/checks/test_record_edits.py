@@ -64,6 +64,27 @@ class TestReverts:
         merged.git("commit", "--amend", "-m", "Back out a (#2)")
         assert since(merged) == [("note", "record-withdrawn")]
 
+    def test_several_commits_may_be_reverted_as_one(self, repo):
+        repo.record("s-0")
+        repo.commit()
+        for text in ("one", "two"):
+            (repo.path / "a.py").write_text(text)
+            repo.commit()
+        repo.record("s-1")
+        repo.commit()
+        repo.git("switch", "-c", "revert")
+        repo.git("revert", "--no-commit", "HEAD~3..")
+        repo.commit("Back out a")
+        assert since(repo) == [("note", "record-withdrawn")]
+
+    def test_a_deletion_fails_though_later_work_goes_with_it(self, merged):
+        (merged.path / "b.py").write_text("pass\n")
+        merged.commit()
+        (merged.path / "b.py").unlink()
+        merged.file.unlink()
+        merged.commit()
+        assert since(merged) == [("error", "history-changed")]
+
     def test_a_deletion_fails_whatever_its_message_says(self, merged):
         merged.file.unlink()
         merged.commit(f"Revert\n\nThis reverts commit {merged.git('rev-parse', 'feature~1')}.")

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from worklore.model.commit import GitCommit
-from worklore.repo.git.graph import commits_changing
+from worklore.repo.git.graph import ancestry, commits_changing, paths_differing
 from worklore.repo.git.log import commit_facts, commits_after, read_commits, read_patches
 
 _REVERTS = re.compile(r"\breverts commit ([0-9a-f]{7,64})", re.IGNORECASE)
+_MOST_REVERTED_AT_ONCE = 50
 
 
 def reverts_removing(top: Path, base: str, paths: Collection[str]) -> dict[str, GitCommit]:
@@ -29,7 +30,20 @@ def _is_revert(top: Path, commit: GitCommit, record: str) -> bool:
             return True
     # A squash merge, or the author, may have replaced git's message.
     arrival = commits_changing(top, "A", [record], first_parent=True)[:1]
-    return any(_undoes(top, commit, each) for each in read_commits(top, arrival))
+    return any(
+        _undoes(top, commit, each) or _goes_back_past(top, commit, each)
+        for each in read_commits(top, arrival)
+    )
+
+
+def _goes_back_past(top: Path, commit: GitCommit, arrival: GitCommit) -> bool:
+    """As `git revert --no-commit A..B` does: the work is as it was before the record's branch."""
+    work = {path for path in commit.paths if "/sessions/" not in path}
+    return any(
+        work.isdisjoint(paths_differing(top, earlier.hash, commit.hash))
+        and not work.isdisjoint(paths_differing(top, earlier.hash, arrival.hash))
+        for earlier in (ancestry(top, arrival.hash, _MOST_REVERTED_AT_ONCE) if work else ())
+    )
 
 
 def _undoes(top: Path, commit: GitCommit, earlier: GitCommit) -> bool:

@@ -79,6 +79,11 @@ def uncommitted_renames(folder: Path) -> dict[str, str]:
     return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
+def paths_differing(folder: Path, one: str, other: str) -> set[str]:
+    listing = ask_git(folder, "diff-tree", "-r", "-z", "--name-only", one, other, "--") or ""
+    return set(listing.split("\0")[:-1])
+
+
 def text_at(folder: Path, commit: str, path: str) -> str | None:
     return ask_git(folder, "cat-file", "blob", f"{commit}:{path}")
 
