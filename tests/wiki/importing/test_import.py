@@ -102,6 +102,27 @@ def test_a_summary_that_names_no_raw_file_finds_it_by_name_or_title(bring, proje
     assert pages["wiki/site visit.md"].source_ids == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nsources: manual.md, Site Visit.txt\n---\nSo.",
+        "---\nsources: [manual.md, Site Visit.txt, a: b: c]\n---\nSo.",
+        "So.[^a][^b]\n\n[^a]: [It](sources/manual.md)\n[^b]: [It](../raw/notes/Site%20Visit.txt)",
+    ],
+)
+def test_other_ways_to_name_a_source(bring, project, other, text):
+    (other / "wiki/rust.md").write_text(text)
+    bring()
+    assert project.read().pages["rust"].fields.source_ids == ["manual", "site-visit"]
+
+
+def test_a_second_import_skips_what_the_first_did(bring, other):
+    (other / "raw/legacy.txt").write_bytes("门向外开".encode("gbk"))
+    skipped = bring()["skipped"]
+    assert skipped[1]["reason"].startswith("This file is not UTF-8")
+    assert bring()["skipped"] == skipped
+
+
 def test_links_lead_where_they_did_and_one_line_says_unchecked(bring, project):
     bring()
     pages = Pages(project)

@@ -103,7 +103,11 @@ class _Import:
             create_file(self._root.path / _LOG, f"{self._log}\n")
 
     def report(self) -> dict[str, Any]:
-        unused = sorted(set(filter(is_image, self._homes)) - self._relinker.linked)
+        unused = [
+            path
+            for path in set(filter(is_image, self._homes)) - self._relinker.linked
+            if not (self._root.repository / self._homes[path]).exists()
+        ]
         unshown = [Skipped(path, "No page that was imported shows it.") for path in unused]
         return {
             "pages": sorted(self._texts),
@@ -122,7 +126,8 @@ class _Import:
                 try:
                     added = adder.add(file)
                 except WorkloreError as error:
-                    self._skipped.append(Skipped(path, str(error).replace(str(file), "This file")))
+                    reason = re.sub(rf"^{re.escape(str(file))}:\d+: ", "", str(error))
+                    self._skipped.append(Skipped(path, reason.replace(str(file), "This file")))
                 except OSError as error:
                     raise WorkloreError(f"{explain_os_error(error)} Then import again.") from None
                 else:

@@ -32,7 +32,7 @@ class PageSources:
         """
         names: dict[str, str] = {}
         others = []
-        for name in page.names_under(*_SOURCE_KEYS):
+        for name in self._listed(page):
             if found := self._relinker.find(name, page, prefer_files=True):
                 names[found] = name
             else:
@@ -49,8 +49,17 @@ class PageSources:
                 others.append(names.get(path) or (summary.title if summary else path))
         return list(dict.fromkeys(source_ids)), others
 
+    def _listed(self, page: OtherPage) -> Iterator[str]:
+        """A list that is not valid YAML is read as one text, but a name may have a comma too."""
+        for name in page.names_under(*_SOURCE_KEYS):
+            pieces = [piece.strip(" \"'") for piece in name.strip("[]").split(",")]
+            is_list = not self._relinker.find(name, page) and any(
+                self._relinker.find(piece, page) for piece in pieces
+            )
+            yield from filter(None, pieces) if is_list else [name]
+
     def _raw_files(self, page: OtherPage) -> list[str]:
-        names = [*page.names_under(*_SOURCE_KEYS), *_RAW_FILE_NAMED.findall(page.body)]
+        names = [*self._listed(page), *_RAW_FILE_NAMED.findall(page.body)]
         found = (self._relinker.find(name, page, prefer_files=True) for name in names)
         named = [path for path in found if path and path in self._ids]
         return named or next((each for each in self._likenesses(page) if len(each) == 1), [])

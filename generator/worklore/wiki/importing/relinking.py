@@ -56,7 +56,7 @@ class Relinker:
 
     def find(self, name: str, page: OtherPage, *, prefer_files: bool = False) -> str | None:
         """The old path of what `page` means by `name`. Of namesakes, that is the nearest."""
-        beside = "/" + posixpath.normpath(posixpath.join(posixpath.dirname(page.path), name))
+        beside = f"/{_beside(page, name)}"
         indexes = [self._page_names, self._file_names][:: -1 if prefer_files else 1]
         for index in indexes:
             found = [path for path in index.find(beside) or index.find(name) if path in self._homes]
@@ -68,7 +68,7 @@ class Relinker:
         """`body` with its links rewritten, and the old paths that its footnotes cite."""
         cited: list[str] = []
         self._report_undefined_footnotes(page, body)
-        return self._marks(page, self._ordinary_links(page, body), cited), cited
+        return self._marks(page, self._ordinary_links(page, body, cited), cited), cited
 
     def _report_undefined_footnotes(self, page: OtherPage, body: str) -> None:
         code, folded = code_lines(body), body.casefold()
@@ -112,10 +112,10 @@ class Relinker:
         keeps_words = link.text or slug != link.slug
         return f"[[{slug}{heading}{f'|{label}' if keeps_words else ''}]]"
 
-    def _ordinary_links(self, page: OtherPage, body: str) -> str:
+    def _ordinary_links(self, page: OtherPage, body: str, cited: list[str]) -> str:
         parsed = parse(body, positions=True)
         real = {unquote(link.destination) for link in links(parsed)}
-        code = code_lines(body)
+        code, lines = code_lines(body), body.split("\n")
 
         def rewrite(found: re.Match[str], first_line: int = 1) -> str:
             line = first_line + found.string.count("\n", 0, found.start())
@@ -127,6 +127,9 @@ class Relinker:
             address: str | None = found["destination"]
             if written in real and not is_external(written):
                 address = self._new_address(page, line, written)
+                target = self._target(page, written)
+                if target and lines[line - 1].lstrip(" >").startswith("[^"):
+                    cited.append(target)
             if "label" not in parts:
                 return (
                     f"{found['opening']}{address}" if address else found[0].replace("[", "\\[", 1)
@@ -137,15 +140,19 @@ class Relinker:
 
         return _DEFINITION.sub(rewrite, _LINK.sub(rewrite, body))
 
+    def _target(self, page: OtherPage, written: str) -> str | None:
+        """The old path of what an ordinary link leads to."""
+        name = _name_and_fragment(written)[0]
+        path = _beside(page, name)
+        return path if path in self._homes else self.find(name.lstrip("./"), page)
+
     def _new_address(self, page: OtherPage, line: int, written: str) -> str | None:
-        name, _, fragment = normal(written).replace("\\", "/").partition("#")
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(page.path), name))
-        found = path if path in self._homes else self.find(name.lstrip("./"), page)
+        name, fragment = _name_and_fragment(written)
         if not name and fragment:
             return self._fragment(page, line, written, page.path, fragment) or None
-        if name and found:
+        if name and (found := self._target(page, written)):
             return self._address(page, found) + self._fragment(page, line, written, found, fragment)
-        file = self._other.folder / path
+        file = self._other.folder / _beside(page, name)
         if name and os.path.exists(file) and self._root.holds(file):  # noqa: PTH110 - never raises
             return self._relative(page, file)
         self._report(page, line, written)
@@ -175,6 +182,15 @@ class Relinker:
 
     def _report(self, page: OtherPage, line: int, target: str) -> None:
         self.unresolved.append(Unresolved(page.path, page.line + line - 1, target))
+
+
+def _beside(page: OtherPage, name: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(page.path), name))
+
+
+def _name_and_fragment(written: str) -> tuple[str, str]:
+    name, _, fragment = normal(written).replace("\\", "/").partition("#")
+    return name, fragment
 
 
 @cache
