@@ -106,6 +106,7 @@ def test_an_addition_that_is_rejected(change, added, code):
         ("The port is 9090", "Port is 8080", True),
         ("Retry 5 times", "Retry three times", True),
         ("Retry 3 times", "最多重试三次", False),
+        ("It is sent at 08:00", "早上 8 点发送", False),
         ("Uploads stop at 1000 MB", "up to 1,000 MB", False),
         ("Since 2024 sha256 functions have 50 lines", "函数不超过 50 行", False),
         ("Step 2 allows a refund", "within 30 days", False),
@@ -115,6 +116,11 @@ def test_a_number_keeps_to_its_quote(wiki, change, claim, quote, is_wrong):
     wiki.write("sources/policy.md", f"{POLICY}\n{quote}.\n\nElsewhere: 5, 60, 80 and 9090.")
     added = f'{claim} [src: policy "{quote}"].'
     assert change(CLAIM, f"{CLAIM}\n\n{added}") == ({"wrong-number"} if is_wrong else set())
+
+
+def test_a_claim_on_a_topic_with_no_sources_is_not_blamed_on_its_author(wiki, gate):
+    wiki.write("wiki/pages/notes.md", page("topic", "Ask Ana first.", source_ids=[]))
+    assert gate({"notes": page("topic", f"Ask Ana first.\n\n{CLAIM}")}) == {"protected-text"}
 
 
 @pytest.mark.parametrize(

@@ -79,9 +79,9 @@ def length(found: list[str]) -> float:
 
 
 def numbers(found: list[str]) -> set[str]:
-    """With no separator of thousands."""
+    """Each in its plainest form: 1000 for "1,000", and 8 for "08:00"."""
     digits = (word for word in found if word.lstrip("-")[:1].isdecimal())
-    return {re.sub(r",(?=\d{3}\b)", "", word) for word in digits}
+    return {re.sub(r",(?=\d{3}\b)|^0(?=\d)|:00$", "", word) for word in digits}
 
 
 def cjk_characters(text: str) -> int:

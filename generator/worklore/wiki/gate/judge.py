@@ -32,7 +32,9 @@ def judge(workspace: Workspace, draft: Draft) -> list[Diagnostic]:
         ]
         explained = {(each.path, each.line) for each in found}
         added = [*new_claim_problems(comparison, tidies=draft.tidies), *additions(comparison)]
-        found += [each for each in added if (each.path, each.line) not in explained]
+        # Its author's own text would be reported too, and must not be mended.
+        closed = {new.path for old, new in comparison.pages() if _gains_first_source(old, new)}
+        found += [d for d in added if (d.path, d.line) not in explained and d.path not in closed]
         found += [*Losses(comparison, tidies=draft.tidies).find(), *update_problems(comparison)]
         for before, after in comparison.old_pages():
             found += _lost_keys(before, after) if after else _deletion(comparison.after, before)
@@ -90,6 +92,10 @@ def _peoples_page(old: WikiPage | None, new: WikiPage) -> Iterator[Diagnostic]:
     else:
         return
     yield finding("protected-text", new.path, 1, what, remedy)
+
+
+def _gains_first_source(old: WikiPage | None, new: WikiPage) -> bool:
+    return old is not None and old.is_unchecked and not new.is_unchecked
 
 
 def _touched_secrets(change: Change) -> Iterator[Diagnostic]:
