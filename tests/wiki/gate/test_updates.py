@@ -32,6 +32,7 @@ def update(wiki, author):
         CHANGED,
         "The 14 day window replaces the old one",
         "Reverted to 14 days",
+        "Refunds were open too long. We reverted that",
         "Refunds no longer take 30 days but 14",
         "退款期限由 30 天改为 14 天",
     ],
@@ -45,6 +46,7 @@ def test_a_source_that_tells_of_the_change_updates_the_claim(update, said):
     [
         "Refunds are accepted for 14 days",
         "The window of 14 days has not changed",
+        "Refunds are accepted for 14 days. We changed the logo",
         "We should change it to 14 days",
         "退款期限为 14 天",
         "建议改为 14 天",

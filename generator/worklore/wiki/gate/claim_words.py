@@ -44,6 +44,8 @@ _NO_CHANGE = re.compile(
     r"|consider\w*|suggest\w*|plan\w*|wants?)\b(?: \w+){0,2} "
     r"|(?:[不未没勿]|无需|是否|建议|考虑|计划).?.?)$"
 )
+_POINTS_BACK = re.compile(r"\b(?:it|this|that|these|those|them)\b|[这该此其它]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s|(?<=[。！？])")
 # A longer addition to a claim is a claim of its own.
 _ASIDE_WORDS = 10
 # "One" is left out, since it seldom counts anything.
@@ -112,11 +114,21 @@ def subjects(text: str, *, with_numbers: bool = True) -> set[str]:
     return (stems if with_numbers else stems - numbers(list(stems))) | pairs
 
 
-def tells_of_change(quote: str) -> bool:
-    """Whether these words say that something was changed, replaced or reverted."""
-    text = fold(quote)
-    changes = _CHANGE.finditer(text)
-    return any(not _NO_CHANGE.search(text[: change.start()][-40:]) for change in changes)
+def tells_of_change(quote: str, claim: str) -> bool:
+    """Whether `quote` says that what `claim` is about was changed, replaced or reverted."""
+    return any(
+        not _NO_CHANGE.search(sentence[: change.start()][-40:])
+        for sentence in map(fold, _SENTENCE_END.split(quote))
+        if _may_be_about(sentence, claim)
+        for change in _CHANGE.finditer(sentence)
+    )
+
+
+def _may_be_about(sentence: str, claim: str) -> bool:
+    """Words cannot tell across languages, or where the sentence only says "that"."""
+    if bool(CJK_RUN.search(sentence)) != bool(CJK_RUN.search(claim)):
+        return True
+    return bool(_POINTS_BACK.search(sentence) or subjects(sentence) & subjects(claim))
 
 
 def has_negation(text: str) -> bool:
@@ -138,7 +150,7 @@ def is_aside(added: list[str]) -> bool:
 def negates(claim: str, text: str) -> bool:
     """Whether a sentence of `text` that holds part of `claim` adds a negation to it."""
     inner = words(claim)
-    sentences = [words(each) for each in re.split(r"(?<=[.!?])\s|(?<=[。！？])", text)]
+    sentences = [words(each) for each in _SENTENCE_END.split(text)]
     outer = [(word, at) for at, sentence in enumerate(sentences) for word in sentence]
     for start in range(len(outer) - len(inner) + 1 if inner else 0):
         end = start + len(inner)

@@ -82,7 +82,7 @@ def _revival_fault(claim: ReviewedClaim, origins: list[ReviewedClaim]) -> tuple[
 
 def _changes_quoted(claim: ReviewedClaim) -> list[Support]:
     holding = (support for support in claim.supports if not support.flaw)
-    return [support for support in holding if tells_of_change(support.reference.quote or "")]
+    return [each for each in holding if tells_of_change(each.reference.quote or "", claim.text)]
 
 
 def _is_older(source: Source, other: Source) -> bool:
