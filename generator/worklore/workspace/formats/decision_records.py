@@ -30,7 +30,7 @@ _NOT_A_DECISION = re.compile(
 )
 _NUMBERED_NAME = re.compile(r"(?P<adr>adr[-_ ]?)?(?P<number>\d{1,8})(?!\d)", re.IGNORECASE)
 _NUMBER = re.compile(r"(?:ADR[-_ ]?#?|#|^\s*|(?:,|\band)\s+)(\d{1,8})(?![\d-])", re.IGNORECASE)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_UNSAID = re.compile(r"<!--.*?(?:-->|\Z)|~~[^~\n]++~~", re.DOTALL)
 _DECORATION = re.compile(r"^[\s>|]*+(?:[-*+]\s++)?|\*\*|__")
 _FIELD = re.compile(r"(status|状态|date|日期)\s*+[:：|]\s*+(.*)", re.IGNORECASE)
 _STATUS_HEADING = re.compile(r"#{1,4}\s++(?:\d+\.\s*+)?(?:status|状态)[\s:：#]*", re.IGNORECASE)
@@ -103,10 +103,10 @@ def with_successors(documents: list[Document]) -> list[Document]:
 
 
 def _prose_lines(text: str) -> list[str]:
-    """A record about records quotes statuses in its code, and a template in its comments."""
+    """Less code, comments and struck-out words, where a status is an example or has ended."""
     code = code_lines(text)
     prose = "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in code)
-    return [_DECORATION.sub("", line).strip() for line in _COMMENT.sub("", prose).split("\n")]
+    return [_DECORATION.sub("", line).strip() for line in _UNSAID.sub("", prose).split("\n")]
 
 
 def _status_section(lines: list[str]) -> str:
