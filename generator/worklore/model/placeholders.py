@@ -18,7 +18,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NO_STEP = re.compile(
-    r"""[\W_]*(?:
+    r"""[\W_]*(?:(?:next\ssteps?|下一步|后续)[\s*]*[:：][\W_]*)?(?:
         (?:
             none(?:\s(?:required|needed|planned|for\snow))? | nil | n/a | tbd | done
             | nothing(?:\s(?:left|more|further|else))?(?:\sto\sdo)?
