@@ -92,3 +92,10 @@ def test_a_bad_place_is_refused(repo, path, message):
     change(repo, "Add the hook", {"hook.py": HOOK.format(5)})
     with pytest.raises(worklore.WorkloreError, match=message):
         why(repo, path)
+
+
+def test_a_shallow_clone_does_not_credit_its_oldest_commit_with_earlier_lines(hook):
+    change(hook, "Mend the manual", {"manual.md": "Words"})
+    change(hook, "Name it", {"hook.py": HOOK.format(30).replace("'hook'", "'door'")})
+    found = why(fresh_clone(hook, "--depth=2"), "hook.py")
+    assert [title for kind, title in found if kind == "commit"] == ["Name it"]

@@ -155,6 +155,9 @@ class _Answer:
 
         clues = {}
         for commit in clone_of(self._root).read(hashes):
+            # Blame gives a shallow clone's oldest commit every line that was written before it.
+            if not commit.parents and not commit.changes:
+                continue
             date, routine = commit.authored_at[:10] or None, commit.routine(self._root.prefix)
             self._older[commit.id] = {"kind": "commit", "title": commit.subject, "date": date}
             weight = commit_weight(len(commit.changes), routine)
