@@ -1,5 +1,6 @@
 import json
 import shutil
+import time
 
 import pytest
 
@@ -241,3 +242,15 @@ def test_without_git_or_a_repository_only_since_fails(project, tmp_path):
     no_git = {"PATH": str(tmp_path)}
     assert "git was not found" in since(project, status=1, env=no_git)
     assert project.run("check", env=no_git).stdout == "0 errors, 0 warnings, 0 notes\n"
+
+
+def test_days_or_weeks_back_name_the_commit_of_that_time(repo, monkeypatch):
+    for name, days in (("s-1", 30), ("s-2", 10), ("s-3", 1)):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{time.time() - days * 86_400:.0f} +0000")
+        repo.record(name, "Words.")
+        repo.commit()
+    assert "Sessions added: 1" in since(repo, ref="7d")
+    assert "Sessions added: 2" in since(repo, ref="2w")
+    assert "Sessions added: " in since(repo, ref="9999w")
+    repo.git("tag", "2w")
+    assert "Sessions added: 0" in since(repo, ref="2w")

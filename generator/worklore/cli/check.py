@@ -38,7 +38,8 @@ def _ref(_context: click.Context, _option: click.Parameter, value: str | None) -
     "--since",
     metavar="REF",
     callback=_ref,
-    help="Fail if a record changed since this branch left REF, and list what knowledge changed.",
+    help="Fail if a record changed since this branch left REF, and list what knowledge changed. "
+    "REF may be days or weeks back: 7d, 2w.",
 )
 @click.option(
     "--allow-edit",
@@ -74,7 +75,8 @@ def command(
     # A check makes many objects and no cycles, then exits. Collecting would take a quarter longer.
     gc.disable()
     workspace = read_workspace(current_root())
-    changes = changes_since(workspace, since, allow_edit) if since else None
+    base = since and _revision(workspace.root, since)
+    changes = changes_since(workspace, base, allow_edit) if base else None
     diagnostics = sorted([*check_workspace(workspace), *(changes.diagnostics if changes else ())])
     shown = [each for each in diagnostics if notes or each.severity != "note"]
     if as_json or output == "json":
@@ -84,6 +86,17 @@ def command(
         _print(diagnostics, shown, changes, github=output == "github")
     skip_cleanup_at_exit(workspace)
     sys.exit(fails(diagnostics, strict=strict))
+
+
+def _revision(root: Root, since: str) -> str:
+    """`7d` and `2w` mean the commit of that time, unless git knows something by that name."""
+    from worklore.recall.filters import DATE_SPAN, plain_date
+    from worklore.repo.git.baseline import commit_before
+    from worklore.repo.git.questions import resolve_commit
+
+    if DATE_SPAN.fullmatch(since) and not resolve_commit(root.repository, since):
+        return commit_before(root, plain_date(since))
+    return since
 
 
 def _with_related(root: Root, changes: "Changes") -> "Changes":

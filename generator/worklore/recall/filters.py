@@ -18,7 +18,7 @@ from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
 from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
 
-_SPAN = re.compile(r"(\d{1,9})([dwDW])")
+DATE_SPAN = re.compile(r"(\d{1,9})([dwDW])")
 _TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}' AND {})"
 
 
@@ -54,7 +54,7 @@ def plain_issue(issue: str) -> str:
 def plain_date(text: str, today: str | None = None) -> str:
     """YYYY-MM-DD, from a date or from a span back from today, such as `7d` or `2w`."""
     try:
-        if span := _SPAN.fullmatch(text.strip()):
+        if span := DATE_SPAN.fullmatch(text.strip()):
             end = datetime.date.fromisoformat(today) if today else datetime.date.today()
             days = int(span[1]) * (7 if span[2] in "wW" else 1)
             return datetime.date.fromordinal(max(1, end.toordinal() - days)).isoformat()

@@ -35,6 +35,14 @@ def merge_base(root: Root, ref: str) -> str:
     raise WorkloreError(f"`{ref}` and HEAD have no commit in common. {remedy}")
 
 
+def commit_before(root: Root, day: str) -> str:
+    """Where this branch stood as `day` began. For a younger branch, its first commit."""
+    walk = (root.repository, "rev-list", "--first-parent", "--max-count=1", "--abbrev-commit")
+    # git misreads a year before its clock began.
+    before = f"--before={max(day, '1971-01-01')} 00:00"
+    return ask_git(*walk, before, "HEAD") or ask_git(*walk, "--max-parents=0", "HEAD") or "HEAD"
+
+
 @contextmanager
 def root_at(root: Root, commit: str) -> Iterator[Root]:
     """A temporary copy of ROOT at `commit`. It is empty if there was no ROOT then."""
