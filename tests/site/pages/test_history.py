@@ -121,3 +121,11 @@ def test_a_preview_notices_a_commit_and_an_edit_to_cited_code(hook):
         assert not reader.has_changed()
         edit()
         assert reader.has_changed()
+
+
+def test_a_first_day_counts_only_what_there_is(repo):
+    repo.task("03-01-slow", createdAt="2026-03-01")
+    pages = Pages(repo)
+    assert "No sessions yet." in pages[""].text
+    assert "0 developers" not in pages[""].text
+    assert "1 task" in pages["weeks/"].text

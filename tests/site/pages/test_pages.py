@@ -210,5 +210,5 @@ def test_blank_values_and_paths_from_outside_the_repository_are_left_out(project
     paths = ["D:/notes/a.md", "/etc/hosts", "../a.py", ".\\src\\a.py"]
     project.record("s-1", paths=paths, next_steps=[" "], issues=["", "1"], keywords=[""])
     pages = Pages(project)
-    assert "No session left a next step." in pages["next-steps/"].text
+    assert "No next step is open." in pages["next-steps/"].text
     assert "Issues#1 Files src/a.py Cite as" in pages["sessions/s-1/"].text
