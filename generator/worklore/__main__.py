@@ -13,9 +13,15 @@ def main() -> None:
         from worklore.hooks.running import run_hook
 
         run_hook(sys.argv[2:])
+    # Most commands end within a moment, a tenth of which Python would spend looking for cycles:
+    # while it imports, and again as it exits.
+    gc.set_threshold(50_000)
     from worklore import cli
 
-    cli.main()
+    try:
+        cli.main()
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate
 
 # The contents of character classes. Hangul is among them, since its words carry their particles.
@@ -36,7 +37,6 @@ _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 _ON_THE_LINE = re.compile("[^²³¹¼-¾\u2070-\u209c™\u2150-\u215f\u2460-\u249b]+")
 _EXPONENT = re.compile(f"[{SUPERSCRIPT_DIGITS}](?<=[0-9].)")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_FOLDABLE = re.compile(f"[A-Z]+|[^\0-\x7f\u4e00-\u9fff]|{_LOOK_ALIKE.pattern}")
 # What may join the character before it: accents, Hangul's vowels and finals, and kana's marks.
 _JOINING = "\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
 _CHUNK = re.compile(f"(?s:.{{1,128}})[{_JOINING}]*")
@@ -62,12 +62,13 @@ def fold(text: str) -> str:
 
 def fold_in_place(text: str) -> str:
     """Folded letter by letter, so that an offset in the result is the same offset in `text`."""
+    return text.lower() if text.isascii() else "".join(map(_fold_letter, text))
 
-    def same_length(letters: re.Match[str]) -> str:
-        folded = fold(letters[0])
-        return folded if len(folded) == len(letters[0]) else letters[0]
 
-    return text.lower() if text.isascii() else _FOLDABLE.sub(same_length, text)
+@cache
+def _fold_letter(letter: str) -> str:
+    folded = fold(letter)
+    return folded if len(folded) == 1 else letter
 
 
 def squeeze(text: str) -> str:
