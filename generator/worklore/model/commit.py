@@ -19,6 +19,10 @@ _ADDRESS = re.compile(
     r"(?(open)[^\s<>]{1,200}>|(?:[A-Za-z\d-]{1,63}\.){1,8}[A-Za-z]{2,24}(?![A-Za-z\d]))",
     re.ASCII,
 )
+_MERGE = re.compile(
+    r"Merge (?:(?P<request>pull request #\d+ from [^/\s]+/)|(?:remote-tracking )?branch ')?"
+    r"(?:origin/|upstream/)?(?P<branch>[^\s']+)(?P<pulled>' of )?"
+)
 _BOT = re.compile(r"\[bot\]|[ _-]bot$|^(?:bot$|dependabot|renovate|github[ -]actions)", re.I)
 _RELEASE = re.compile(
     r"(?:\w+(?:\(\w+\))?: )?(?:release |publish |bump (?:version )?to )?v?\d+\.\d\S*", re.I
@@ -68,6 +72,22 @@ class GitCommit(NamedTuple):
     @property
     def is_merge(self) -> bool:
         return len(self.parents) > 1
+
+    @property
+    def only_catches_up(self) -> bool:
+        """Whether it is a pull, or merges a shared branch, and so brings other people's work."""
+        said = _MERGE.match(self.subject) if self.is_merge else None
+        if said is None or said["request"]:
+            return False
+        return bool(said["pulled"]) or said["branch"] in SHARED_BRANCHES
+
+    @property
+    def merged_branch(self) -> str | None:
+        """The branch that a merge's subject names as merged, unless everyone works on it."""
+        said = _MERGE.match(self.subject) if self.is_merge else None
+        if said is None or said["pulled"] or said["branch"] in SHARED_BRANCHES:
+            return None
+        return said["branch"]
 
     @property
     def paths(self) -> list[str]:

@@ -8,7 +8,6 @@ from worklore.model.commit import SHARED_BRANCHES
 from worklore.model.session import Session
 from worklore.repo.git.log import hashes_after
 from worklore.repo.git.questions import current_branch, default_branch
-from worklore.workspace.history.arrivals import merged_branch
 from worklore.workspace.history.history import History
 from worklore.workspace.trellis.task_links import TaskLink
 
@@ -96,4 +95,4 @@ class _Merges:
     @cached_property
     def _merged_at(self) -> dict[str | None, int]:
         merges = (c for c in reversed(self._history.span) if c.hash not in self._unmerged)
-        return {merged_branch(commit): commit.committed for commit in merges}
+        return {commit.merged_branch: commit.committed for commit in merges}

@@ -172,3 +172,23 @@ def test_a_task_is_linked_by_its_folder_and_by_a_branch_of_its_own_while_open(re
     links = {each: (link.task.name, link.reason) for each, link in work.of_sessions.items()}
     assert links == {"s-during": ("03-01-pay", "branch"), "s-door": ("03-01-door", "folder")}
     assert [session.id for session in work.mentions["task-03-01-pay"]] == ["s-door"]
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_own_work"),
+    [
+        ("Merge branch 'doors'", True),
+        ("Merge pull request #4 from bo/main", True),
+        ("Merge remote-tracking branch 'origin/main' into work", False),
+        ("Merge branch 'work2' of example.org:acme/doors into work2", False),
+    ],
+)
+def test_catching_up_does_not_make_others_commits_a_sessions_own(repo, subject, is_own_work):
+    repo.git("switch", "--quiet", "-c", "other")
+    brought = change(repo, "Open outward", {"door.py": "1"})
+    repo.git("switch", "--quiet", "main")
+    repo.git("merge", "--quiet", "--no-ff", "-m", subject, "other")
+    record(repo, "Merged", repo.git("rev-parse", "HEAD"))
+    history = repo.read().history
+    assert (brought in history.recorded_by) == is_own_work
+    assert {commit.merged_branch for commit in history.recent} <= {None, "doors"}

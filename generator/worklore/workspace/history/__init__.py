@@ -1,1 +1,1 @@
-"""Git history as memory: commits, where recorded work landed, and what explains code."""
+"""Git history as memory: commits, where recorded work landed, renames, and cited code."""

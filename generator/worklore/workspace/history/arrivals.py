@@ -15,17 +15,6 @@ from worklore.workspace.history.commits import Clone
 
 _JOURNAL = re.compile(r".*/journal-\d+\.md")
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
-_MERGED_BRANCH = re.compile(
-    r"Merge (?:pull request #\d+ from [^/\s]+/|(?:remote-tracking )?branch ')?([^\s']+)"
-    r"(?!' of )"
-)
-
-
-def merged_branch(commit: GitCommit) -> str | None:
-    """The branch that a merge's subject names as merged, unless everyone works on it."""
-    match = _MERGED_BRANCH.match(commit.subject) if commit.is_merge else None
-    name = match[1].removeprefix("origin/") if match else None
-    return None if name in SHARED_BRANCHES else name
 
 
 class Arrivals:
@@ -65,7 +54,7 @@ class Arrivals:
         hash_: str | None = commit.hash
         while hash_ := self._clone.brought_by.get(hash_ or ""):
             for merge in self._clone.read([hash_]):
-                name = merged_branch(merge)
+                name = merge.merged_branch
                 if name and name == session.record.branch:
                     return merge if merge.has_code(self._prefix) else None
         return None

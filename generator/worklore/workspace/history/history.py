@@ -11,7 +11,7 @@ from worklore.model.session import Session
 from worklore.repo.git import graph
 from worklore.repo.root import Root
 from worklore.workspace.history.commits import Clone, clone_of
-from worklore.workspace.history.landing import Landing, Lost, Search
+from worklore.workspace.history.landing import Landing, LandingSearch, Lost
 from worklore.workspace.history.renames import Renames
 
 # A journal block has only a day, in an unknown time zone, and is written after its commits.
@@ -67,16 +67,17 @@ class History:
     def recorded_by(self) -> dict[str, list[Session]]:
         """By full hash: the sessions whose work a commit holds, oldest first.
 
-        A session that landed as a merge also has the commits that the merge brought.
+        A session that landed as the merge of a branch also has the commits that it brought.
         """
         sessions: dict[str, dict[Session, None]] = {}
         for session in self._sessions if self._landings else ():
             for listed in session.record.commits:
                 if landing := self.landing(session, listed.hash):
                     sessions.setdefault(landing.commit.hash, {})[session] = None
-        if any(landing.commit.is_merge for landing in self._landings.values()):
+        landed = (landing.commit for landing in self._landings.values())
+        if merges := {each.hash for each in landed if each.is_merge and not each.only_catches_up}:
             for hash_, merge in self.clone.brought_by.items():
-                if merge in sessions and hash_ not in sessions:
+                if merge and merge in merges and hash_ not in sessions:
                     sessions[hash_] = sessions[merge]
         return {hash_: list(each) for hash_, each in sessions.items()}
 
@@ -159,11 +160,11 @@ class History:
                 elif not listed.repository:
                     missing.append((session, listed))
         if missing:
-            search = Search(self.clone, self.span, self.renames, self._sessions)
+            search = LandingSearch(self.clone, self.span, self.renames, self._sessions)
             found |= search.find({(s, c.hash): self._lost(search, s, c) for s, c in missing})
         return found
 
-    def _lost(self, search: Search, session: Session, listed: Commit) -> Lost:
+    def _lost(self, search: LandingSearch, session: Session, listed: Commit) -> Lost:
         original = self.original(listed.hash)
         stamp = original.authored_at if original else listed.authored_at
         return Lost(

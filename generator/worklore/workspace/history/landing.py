@@ -55,7 +55,7 @@ class Lost(NamedTuple):
     original: GitCommit | None
 
 
-class Search:
+class LandingSearch:
     """A search for lost commits among `commits`, which are newest first."""
 
     def __init__(
