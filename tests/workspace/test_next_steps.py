@@ -17,6 +17,8 @@ def threads(project):
         "无（任务已完成）",
         "None - feature complete",
         "None.",
+        "All done!",
+        "无 - 功能已上线",
         "下一步：无",
         "**Next steps:** none",
         "N/A",

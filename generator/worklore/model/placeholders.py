@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
 _NO_STEP = re.compile(
     r"""[\W_]*(?:(?:next\ssteps?|下一步|后续)[\s*]*[:：][\W_]*)?(?:
         (?:
-            none(?:\s(?:required|needed|planned|for\snow))? | nil | n/a | tbd | done
+            none(?:\s(?:required|needed|planned|for\snow))? | nil | n/a | tbd
             | nothing(?:\s(?:left|more|further|else))?(?:\sto\sdo)?
             | no\s(?:further\s|next\s|more\s)?(?:steps?|actions?|work|follow-?ups?)
                 (?:\s(?:required|needed))?
@@ -29,8 +29,11 @@ _NO_STEP = re.compile(
         )
         # A reason may follow, as in "None - feature complete".
         (?:\s*[-–—:：,，;；.。(（]+[^,，;；]*
-            (?:completed?|done|finished|merged|archived|完成|结束|归档|合并))?
-        | (?:task|feature|work)\s(?:is\s)?(?:completed?|done) | (?:任务)?已完成
+            (?:completed?|done|finished|merged|archived|shipped|released|closed
+                |完成|结束|归档|合并|已(?:上线|发布|交付|关闭)))?
+        | (?:all\s|(?:all\s)?(?:tasks?|feature|work)\s(?:is\s|are\s)?)?
+            (?:completed?|done|finished)
+        | (?:任务|功能|全部)?(?:已完成|已全部完成) | (?:任务|功能|全部)完成
     )?[\W_]*""",
     re.IGNORECASE | re.VERBOSE,
 )
