@@ -35,8 +35,8 @@ _KEY_END = rf"(?:{_MARGIN}{{1,120}}?[A-Za-z][A-Za-z0-9+/=]*+){{0,2}}?{_MARGIN}{{
 _QUOTE = r"(?:\\{0,3}+[\"'`“”‘’]|\*\*)"
 # JSON writes a line end as `\n`, and Markdown an underscore as `\_`.
 _PLAIN = r"(?:[!#-&(-\[\]-_a-~]|\\{1,2}[_*$#!])"
-# The next setting, a closing tag, or the punctuation that ends a sentence or a call.
-_VALUE_END = r"[;,&](?:\s|[\w ]{1,30}=|$)|</|[)\]}.,;|]{1,8}+(?:[^!-~]|[\"'`\\]|$)"
+# The next setting, a closing tag, a link's address, or what ends a sentence or a call.
+_VALUE_END = r"[;,&](?:\s|[\w ]{1,30}=|$)|</|\)?\]\(|[)\]}.,;|]{1,8}+(?:[^!-~]|[\"'`\\]|$)"
 _BARE = rf"(?:(?!{_VALUE_END}){_PLAIN}){{1,4000}}+"
 _QUOTED = rf"(?<=[\"'`“‘])(?:{_PLAIN}| (?=[!-~])){{1,200}}+(?=\\{{0,3}}[\"'`”’])"
 _VALUE = rf"{_QUOTE}{{0,2}}+(?P<hide>{_QUOTED}|{_BARE})"
@@ -59,7 +59,8 @@ _SECRET_KEY = re.compile(
     r"(?i)api|access|secret|priv|account|auth|app|client|master|sign|crypt|licen[cs]e|admin|servi"
     r"|subscription|shared|sdk|session|ak$|aes|hmac|jwt|webhook|deploy|write|consumer"
 )
-_CHOSEN_KEY = re.compile(r"(?=.{8})(?=.*[A-Za-z]{2})(?:\D*\d){3}")
+# Eight characters or more, with letters and three digits, or more letters than any word has.
+_CHOSEN_KEY = re.compile(r"(?=.{8})(?=.*[A-Za-z]{2})(?:\D*\d){3}|[A-Za-z]{24}")
 
 
 def _name_before(match: re.Match[str]) -> str:
@@ -73,15 +74,15 @@ def _is_assigned_key(match: re.Match[str]) -> bool:
     # In a `.env` line, a key may be short or chosen by hand.
     is_setting = word.isupper() and match["sign"] == "=" and not match["suffix"]
     is_chosen = is_setting and _CHOSEN_KEY.match(value) and _is_password(match)
-    if not (is_chosen or looks_generated(value)) or _ABOUT_IT.search(match["suffix"]):
+    is_generated = looks_generated(value)
+    if not (is_chosen or is_generated) or _ABOUT_IT.search(match["suffix"]):
         return False
     name = _name_before(match)
     if _PUBLIC.search(name) and not word.lower().startswith("secret"):
         return False
     # A key of its own is most often that of a map.
-    if word.lower() == "key" and not (
-        _SECRET_KEY.search(name) or (word.isupper() and looks_generated(value))
-    ):
+    is_named_secret = _SECRET_KEY.search(name) or (word.isupper() and is_generated)
+    if word.lower() == "key" and not is_named_secret:
         return match.string[match.start() - 1] in "?&"
     # In a sentence, a hash may follow the word by chance.
     is_prose = match["sign"].isspace() and not name.endswith(("_", "-"))
@@ -206,10 +207,11 @@ CONTEXTS = (
     ),
     Context(
         "password",
-        ("curl", "mysql", "pass", "redis-cli", "mongo", " login "),
+        ("curl", "mysql", "pass", "redis-cli", "mongosh", "docker login", "az login"),
         r"(?:curl(?:[^\n]|(?<=\\)\n){0,400}? (?:-u ?|--user[ =])[\\\"']{0,3}[\w@.+-]{1,100}+:"
-        r"|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|(?<=ssh)pass -p ?|redis-cli [^\n]{0,200}?(?<= )-a "
-        rf"|(?: login|mongo(?:sh|dump|restore)?) [^\n]{{0,200}}?(?<= )-p ){_VALUE}",
+        r"|mysql\w{0,6} [^\n]{0,200}?(?<= )-p(?![\d.]+:\d)|(?<=ssh)pass -p ?"
+        r"|redis-cli [^\n]{0,200}?(?<= )-a "
+        rf"|(?:mongosh|(?:docker|az) login) [^\n]{{0,200}}?(?<= )-p ){_VALUE}",
         _is_password,
     ),
     Context(

@@ -20,6 +20,8 @@ _TERM = re.compile(
     r"(?:[_-][a-z]+)*|\d{1,4}-(?:bit|byte|char|digit)\w*|v\d+(?:\.\d+)+"
 )
 _CODE = re.compile(r"[A-Za-z_][\w]*(?:\??\.[A-Za-z_]+\d{0,2})+[!?]?|[\w.:]+[(\[<].*|[&*!]\w+")
+# Such as `Jo.Smith84`, which only a digit tells from an attribute or a file.
+_DOTTED_PASSWORD = re.compile(r"(?=.*\d)[A-Za-z\d]+\.[A-Za-z\d]+")
 _PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|[\w./-]+\.[a-z]{2,4}")
 # Where letters and digits, or upper and lower case, meet.
 _SEAM = re.compile(r"(?<=[A-Za-z])\d|(?<=\d)[A-Za-z]|(?<=[a-z])[A-Z](?![a-z]{2})")
@@ -51,13 +53,20 @@ def looks_generated(value: str) -> bool:
 
 def could_be_password(value: str, *, is_literal: bool) -> bool:
     """`is_literal` says that the syntax allows no name of a variable or a type there."""
-    if len(value) < _SHORTEST_PASSWORD or is_stand_in(value) or _is_code(value):
+    if len(value) < _SHORTEST_PASSWORD or is_stand_in(value) or _TERM.fullmatch(value):
         return False
-    if _TERM.fullmatch(value):
-        return False
+    if _is_code(value):
+        return is_literal and _DOTTED_PASSWORD.fullmatch(value) is not None
     if re.search(r"\d|[!@#$%^&*+].", value):
         return is_literal or not re.fullmatch(r"[A-Za-z_]+(?:32|64|256)[A-Za-z_]*", value)
-    return is_literal and not _USUAL_WORD.search(value)
+    return is_literal and not _is_usual(value)
+
+
+def _is_usual(value: str) -> bool:
+    """`test_password` is a name and `mypassword` an example, but `supersecretkey` is in use."""
+    if value.isalpha() and value.islower():
+        return _USUAL_WORD.sub("", value) in ("", "my", "word", "myword")
+    return _USUAL_WORD.search(value) is not None
 
 
 def _is_code(value: str) -> bool:
