@@ -21,6 +21,12 @@ def test_words_that_stand_together_beat_the_same_words_scattered(project):
     assert "Invoices. Rounding. Currency." in hits[0]["snippet"]
 
 
+@pytest.mark.parametrize("query", ["退款期限", '"退款期限为三十天"'])
+def test_emphasis_does_not_part_a_chinese_phrase(project, query):
+    project.write("sources/a.md", "**退款**期限为`三十`天。")
+    assert ids(project, query) == ["a"]
+
+
 def test_a_short_session_that_answers_beats_a_long_task(project):
     project.task("03-01-a", prd=FILLER.join(["Invoices.\n\n", "Rounding.\n\n", "Wrong.\n\n"] * 3))
     project.record("s-1", "Invoices were rounding each line.")

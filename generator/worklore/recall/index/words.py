@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from worklore.model.folding import CJK_RUN, fold
+from worklore.model.folding import CJK, CJK_RUN, fold
 
 _OPTIONS = "content = '', tokenize = 'porter unicode61 remove_diacritics 2'"
 WORDS_TABLE = f"CREATE VIRTUAL TABLE words USING fts5 (title, lead, body, {_OPTIONS})"
@@ -13,12 +13,14 @@ PASSAGE_WORDS_TABLE = f"CREATE VIRTUAL TABLE passage_words USING fts5 (text, {_O
 _RUN_END = "ǂ"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HAS_HUMP = re.compile(r"[a-z][A-Z]")
+# Chinese has no spaces, so emphasis often starts or ends in the middle of a phrase.
+_INNER_EMPHASIS = re.compile(rf"[*`](?<=[{CJK}].)\*{{0,2}}(?=[{CJK}])")
 _LEAD_ROLES = frozenset({"summary", "decision", "description", "problem", "outcome"})
 
 
 def fold_line(text: str) -> str:
     """Folded, and the kind and amount of white space no longer matter either."""
-    return " ".join(fold(text).split())
+    return " ".join(_as_read(text).split())
 
 
 def spaced(text: str) -> str:
@@ -29,7 +31,11 @@ def spaced(text: str) -> str:
         )
     if text.isascii():
         return text
-    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", fold(text))
+    return CJK_RUN.sub(lambda run: f" {' '.join(run[0])} {_RUN_END} ", _as_read(text))
+
+
+def _as_read(text: str) -> str:
+    return fold(text) if text.isascii() else _INNER_EMPHASIS.sub("", fold(text))
 
 
 def folded_text(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> bytes:
