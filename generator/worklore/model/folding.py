@@ -37,6 +37,7 @@ _LOOK_ALIKE = re.compile(f"[{''.join(_LOOK_ALIKES)}]")
 _ON_THE_LINE = re.compile("[^²³¹¼-¾\u2070-\u209c™\u2150-\u215f\u2460-\u249b]+")
 _EXPONENT = re.compile(f"[{SUPERSCRIPT_DIGITS}](?<=[0-9].)")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_BEYOND_ASCII = re.compile("[^\0-\x7f]+")
 # What may join the character before it: accents, Hangul's vowels and finals, and kana's marks.
 _JOINING = "\u0300-\u036f\u1160-\u11ff\u3099\u309a\uff9e\uff9f"
 _CHUNK = re.compile(f"(?s:.{{1,128}})[{_JOINING}]*")
@@ -62,7 +63,7 @@ def fold(text: str) -> str:
 
 def fold_in_place(text: str) -> str:
     """Folded letter by letter, so that an offset in the result is the same offset in `text`."""
-    return text.lower() if text.isascii() else "".join(map(_fold_letter, text))
+    return _BEYOND_ASCII.sub(lambda run: "".join(map(_fold_letter, run[0])), text).lower()
 
 
 @cache
