@@ -1,6 +1,7 @@
 """Sessions recorded on parallel branches merge with no conflict, to one result. Real git."""
 
 import random
+import re
 
 import pytest
 
@@ -11,6 +12,10 @@ from worklore.recording.session import record_session
 from worklore.recording.views.text import view_texts
 from worklore.repo.root import find_root
 from worklore.workspace.reader import read_workspace
+
+LISTED_COMMITS = re.compile(
+    rb'<ul class="wl-commits">.*?</ul>|<small><a [^>]*#c-.*?</small>', re.DOTALL
+)
 
 
 def tree(folder):
@@ -44,12 +49,18 @@ def land(repo, how, branch):
 def projections(repo, out):
     repo.run("render", "--out", out / "views")
     repo.run("build", "--no-search", "--strict", "--site-dir", out / "site")
-    return repo.json("list", "--limit", "0"), tree(out / "views"), tree(out / "site")
+    listed = repo.json("list", "--limit", "0")
+    # Where each commit landed depends on the way of merging. Nothing else may.
+    for commit in (commit for session in listed for commit in session["commits"]):
+        del commit["landed_as"], commit["landed_by"]
+    site = {name: LISTED_COMMITS.sub(b"", page) for name, page in tree(out / "site").items()}
+    return listed, tree(out / "views"), site
 
 
 @pytest.mark.parametrize("earlier", [[], ["Second", "First"]], ids=["fresh", "migrated"])
 def test_two_worktrees_of_one_developer(repo, tmp_path, earlier):
     repo.run("init", "--developer", "ana")
+    repo.write("worklore.toml", "[history]\nmax_commits = 0\n")
     repo.task("03-01-login")
     if earlier:
         repo.journal(journal_block(1, "First"), journal_block(2, "Second"))

@@ -52,7 +52,7 @@ def test_journals_roll_over_and_stale_views_go(project):
 
 
 def test_each_developer_has_a_folder_on_any_disk(project):
-    for number, name in enumerate(["Ana", "ana", "../x", "log.md"]):
+    for number, name in enumerate(["Ana", "Log.md", "../x", "index.md"]):
         text = project.record("s-x").read_text().replace('"ana"', f'"{name}"')
         project.write(f"workspace/ana/sessions/{number}.md", text.replace("s-x", f"s-{number}"))
     (project.root / "workspace/ana/sessions/s-x.md").unlink()

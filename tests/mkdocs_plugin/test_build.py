@@ -250,7 +250,7 @@ def test_a_failed_write_is_a_plain_message_with_its_path(project):
 def test_a_site_past_the_pages_limit_gets_a_warning_also_when_it_is_reused(project, tmp_path):
     project.record("s-1", "Words. " * 20_000)
     (tmp_path / "sitecustomize.py").write_text(
-        "import worklore.site.output as output\noutput.PAGES_LIMIT_BYTES = 400_000\n"
+        "import worklore.site.build.output as output\noutput.PAGES_LIMIT_BYTES = 400_000\n"
     )
     small_limit = {"PYTHONPATH": str(tmp_path)}
     for _ in range(2):

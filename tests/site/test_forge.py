@@ -31,6 +31,7 @@ def test_a_session_links_to_its_file_issues_and_code(repo, remote, base):
     repo.git("remote", "add", "origin", remote)
     repo.write("../src/导出 a.py", "x = 1\n")
     repo.record("s-1", "See #7.", issues=["12", "!3"], paths=["src/导出 a.py"])
+    repo.commit("Export")
 
     request = "merge_requests" if base.endswith("/-/") else "issues"
     assert forge_links(Pages(repo)["sessions/s-1/"]) == {
@@ -46,6 +47,7 @@ def test_a_journal_block_links_to_its_line_and_its_commit(repo):
     repo.git("remote", "add", "origin", "git@gitlab.com:team/sub/r.git")
     commit = repo.commit("Page the export")
     journal = repo.journal(journal_block(1, "One"), journal_block(2, "Two", commit=commit))
+    repo.commit("Journal")
     line = journal.read_text().split("\n").index("## Session 2: Two") + 1
 
     pages = Pages(repo)
@@ -60,6 +62,7 @@ def test_repo_url_wins_over_the_remote(repo):
     repo.git("remote", "add", "origin", "git@gitlab.com:team/sub/r.git")
     repo.write("worklore.toml", f'repo_url = "{GITHUB}"')
     repo.record("s-1")
+    repo.commit("Record")
     assert forge_links(Pages(repo)["sessions/s-1/"]) == {
         f"{GITHUB}blob/HEAD/.worklore/workspace/ana/sessions/s-1.md"
     }

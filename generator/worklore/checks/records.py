@@ -19,6 +19,7 @@ def check_record(workspace: Workspace, session: Session) -> Iterator[Diagnostic]
 
 def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
     file, record = session.files[0], session.record
+    correction = f"worklore record --supersedes {session.id}"
     cited = (each for item in record.confirmed_items for each in item.source_ids)
     for listed in file.values("confirmed_items", cited, "fact"):
         if workspace.follow(listed.text) is None:
@@ -28,17 +29,13 @@ def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
             what = (
                 f"This record supersedes `{shorten(old.text, 120)}`, which is not a session here."
             )
-            remedy = f"Merge the branch that has it, or {_correction(session)}"
+            remedy = f"Merge the branch that has it, or correct this with `{correction}`."
             yield problem("unknown-superseded", session.path, old.line, what, remedy)
     if record.is_future:
         what = f"This session is dated `{record.created_at}`, which is in the future."
-        remedy = f"Check the clock, then {_correction(session)}"
+        remedy = f"Check the clock, then correct it with `{correction}`."
         found = problem("future-date", session.path, file.line_of_key("created_at"), what, remedy)
         yield found.as_note() if session.is_history else found
-
-
-def _correction(session: Session) -> str:
-    return f"correct this record with `worklore record --supersedes {session.id}`."
 
 
 def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:

@@ -175,7 +175,7 @@ def test_the_feed_is_well_formed_whatever_a_title_holds(project):
     project.record("s-1", title="a < b \x1b[0m", created_at="2026-03-02T17:00:00+08:00")
     files = Pages(project, url="https://example.org/lore/").routes.files()
     entry = ElementTree.fromstring(files["feed.xml"]()).find("{*}entry")
-    assert entry.findtext("{*}title") == "a < b [0m"
+    assert entry.findtext("{*}title") == "a < b "
     assert entry.findtext("{*}updated") == "2026-03-02T17:00:00+08:00"
     assert entry.find("{*}link").get("href") == "https://example.org/lore/sessions/s-1/"
     assert "(https://example.org/lore/sessions/s-1/)" in files["llms.txt"]()

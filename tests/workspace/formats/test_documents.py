@@ -40,7 +40,7 @@ def test_bad_front_matter_is_a_note_and_the_heading_is_the_title(project, openin
 
 
 def test_ids_come_from_paths_and_a_clash_is_reported(project):
-    project.write("worklore.toml", '[sources]\ninclude = ["docs", "*.md"]')
+    project.write("worklore.toml", '[sources]\ninclude = ["docs", "docs/*/*.md"]')
     for name in ("spec/a/b.md", "spec/a-b.md", "sources/x.md", "sources/x.txt", "../docs/adr/1.md"):
         project.write(name, name)
     ids = list(project.read().sources)
