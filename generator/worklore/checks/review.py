@@ -28,7 +28,10 @@ class Support(NamedTuple):
 
 
 class ReviewedClaim(NamedTuple):
-    """`line` and `end_line` are lines of the page's file; `claim` counts from its body."""
+    """A claim with the verdict on each of its sources.
+
+    `line` and `end_line` are lines of the page's file; `claim` counts from its body.
+    """
 
     page: WikiPage
     claim: Claim

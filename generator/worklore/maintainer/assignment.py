@@ -27,7 +27,10 @@ class Allowance(NamedTuple):
 
 
 class Assignment(NamedTuple):
-    """`objection` is asked each time that Claude means to stop. Its answer sends Claude back."""
+    """One piece of work for Claude, with its tools and its caps.
+
+    `objection` is asked each time that Claude means to stop. Its answer sends Claude back.
+    """
 
     instructions: str
     prompt: str

@@ -40,10 +40,11 @@ _ONE_QUESTION = re.compile(r"(?:[^.。!！]|\.(?!\s))*+(?<=[?？])")
 
 
 class Claim(NamedTuple):
-    """`text` has no citations in it. Lines count from 1 in the text parsed.
+    """One paragraph, list item or table row, with its citations.
 
-    `asserts` is false for headings, navigation, questions and the words that introduce a list.
-    `headings` are those that it stands under, outermost first. A heading stands under itself.
+    `text` has no citations in it. Lines count from 1 in the text parsed. `asserts` is false for
+    headings, navigation, questions and the words that introduce a list. `headings` are those that
+    it stands under, outermost first. A heading stands under itself.
     """
 
     line: int

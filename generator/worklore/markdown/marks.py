@@ -13,7 +13,10 @@ class Reference(NamedTuple):
 
 
 class Citation(NamedTuple):
-    """`line` counts from 1 in the text given. No references means that it is malformed."""
+    """One `[src: …]` mark.
+
+    `line` counts from 1 in the text given. No references means that it is malformed.
+    """
 
     raw: str
     line: int
@@ -21,7 +24,7 @@ class Citation(NamedTuple):
 
 
 class WikiLink(NamedTuple):
-    """`slug` is empty in a link to a heading on the same page."""
+    """One `[[…]]` mark. `slug` is empty in a link to a heading on the same page."""
 
     raw: str
     line: int

@@ -24,7 +24,10 @@ class Hunk(Stored):
 
 
 class RunPage(Stored):
-    """`before` and `after` are SHA-256 digests of the file, or null where there was no file."""
+    """What a run did to one page.
+
+    `before` and `after` are SHA-256 digests of the file, or null where there was no file.
+    """
 
     slug: Text
     before: str | None = None

@@ -52,7 +52,10 @@ class RecallSettings(_Section):
 
 
 class MaintainerSettings(_Section):
-    """Cost and time are per command; turns and repairs are per batch; retries are per request."""
+    """The model and the caps of a maintenance run.
+
+    Cost and time are per command; turns and repairs are per batch; retries are per request.
+    """
 
     auto: bool = True
     model: str = Field(default="sonnet", pattern=r"^\w\S*$")

@@ -13,7 +13,10 @@ from worklore.repo.root import Root
 
 
 class Resolved(NamedTuple):
-    """`paths` are from the top of the workspace's repository. `unknown` were kept as given."""
+    """What git knows of the commits that a record names.
+
+    `paths` are from the top of the workspace's repository. `unknown` were kept as given.
+    """
 
     commits: list[Commit]
     paths: list[str]

@@ -33,7 +33,10 @@ class NewRecord(NamedTuple):
 
 
 class Migration(NamedTuple):
-    """`failures` is sessions that have no record; `notes` is all else to know about journals."""
+    """What `migrate` did, or would do.
+
+    `failures` is sessions that have no record; `notes` is all else to know about journals.
+    """
 
     records: list[NewRecord]
     already_migrated: int

@@ -27,14 +27,20 @@ _SUFFIX = re.compile(r"-[0-9a-f]{6}$")
 
 
 class NamedTask(NamedTuple):
-    """`name` is its folder's name, or its path if another task has that name too."""
+    """The task that a new record names.
+
+    `name` is its folder's name, or its path if another task has that name too.
+    """
 
     name: str
     package: str
 
 
 class References:
-    """Tries the file that an id points at, and reads the workspace only if that fails."""
+    """Looks up what a new record names.
+
+    Tries the file that an id points at, and reads the workspace only if that fails.
+    """
 
     def __init__(self, root: Root) -> None:
         self._root = root

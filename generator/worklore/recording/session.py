@@ -19,7 +19,10 @@ from worklore.workspace.trellis.config import read_trellis_config
 
 
 class Recorded(NamedTuple):
-    """`path` is relative to the repository. `created` is false when a retry found the record."""
+    """The result of recording a session.
+
+    `path` is relative to the repository. `created` is false when a retry found the record.
+    """
 
     id: str
     path: str

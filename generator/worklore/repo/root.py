@@ -14,7 +14,10 @@ FOLDERS = ("workspace", "tasks", "spec", "sources", "wiki")
 
 
 class Root(NamedTuple):
-    """`repository` is the top of the git worktree, or ROOT's parent where there is no git."""
+    """A workspace's folder, and the repository around it.
+
+    `repository` is the top of the git worktree, or ROOT's parent where there is no git.
+    """
 
     path: Path
     repository: Path

@@ -20,7 +20,10 @@ _HAS_DESCRIPTORS = os.scandir in os.supports_fd
 
 
 class Scan:
-    """Paths are relative to the repository. Hidden files, such as editors' drafts, are left out."""
+    """The stamp of each file in a workspace, at one moment.
+
+    Paths are relative to the repository. Hidden files, such as editors' drafts, are left out.
+    """
 
     def __init__(self, root: Root, include: Iterable[str] = ()) -> None:
         self.started_ns = time.time_ns()

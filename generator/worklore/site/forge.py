@@ -18,7 +18,10 @@ _ISSUE = re.compile(r"(?P<sign>[#!]?)(?P<number>\d{1,9})")
 
 
 class Forge(NamedTuple):
-    """`base` ends where a route such as `commit/…` begins."""
+    """The repository's pages on GitHub or GitLab.
+
+    `base` ends where a route such as `commit/…` begins.
+    """
 
     base: str
 

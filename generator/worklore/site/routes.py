@@ -28,7 +28,10 @@ from worklore.site.site import Site
 
 
 class Section(NamedTuple):
-    """`label` is its English name in the navigation, if it is listed there."""
+    """One top-level folder of the site.
+
+    `label` is its English name in the navigation, if it is listed there.
+    """
 
     label: str | None
     routes: Callable[[Site], Iterator[Route]]

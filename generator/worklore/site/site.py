@@ -44,7 +44,10 @@ class Host:
 
 
 class Site:
-    """`whole` is checked; only `workspace`, which has no trace of what is excluded, is shown."""
+    """A workspace as it will be published.
+
+    `whole` is checked; only `workspace`, which has no trace of what is excluded, is shown.
+    """
 
     def __init__(self, whole: Workspace, host: Host) -> None:
         self.whole, self.host = whole, host

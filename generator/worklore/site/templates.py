@@ -23,7 +23,10 @@ _FIXED_TEXT = re.compile(r'(?<![\w.])t\("([^"]*)"\)')
 
 
 class Templates:
-    """Every template has `t`, `count`, `urls`, `root`, and macros as `p` and `h`."""
+    """The page templates of one language.
+
+    Every template has `t`, `count`, `urls`, `root`, and macros as `p` and `h`.
+    """
 
     def __init__(self, language: Language) -> None:
         self._translations: dict[str, str] = read_locale(language)

@@ -59,7 +59,10 @@ class _Worth(IntEnum):
 
 
 class _Passage(NamedTuple):
-    """`part.text[start:end]`, with its lead-in. `headings` are those that it stands under."""
+    """A stretch of a source that an excerpt may take.
+
+    `part.text[start:end]`, with its lead-in. `headings` are those that it stands under.
+    """
 
     part: Part
     start: int

@@ -23,7 +23,7 @@ _MAX_SLUG_CHARS = 100
 
 
 class NewPage(NamedTuple):
-    """`path` is relative to the repository. `secrets` were masked."""
+    """A page that `wiki new` wrote. `path` is relative to the repository. `secrets` were masked."""
 
     slug: str
     path: str

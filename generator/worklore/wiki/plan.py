@@ -12,7 +12,7 @@ from worklore.workspace.settings import read_settings
 
 
 class Prices(NamedTuple):
-    """In US dollars for a million tokens."""
+    """What a model costs. In US dollars for a million tokens."""
 
     family: str
     input: float

@@ -47,7 +47,10 @@ def is_image(path: str) -> bool:
 
 
 class ContentsReader:
-    """Paths named `name` are relative to ROOT, and those named `path` to the repository."""
+    """Reads one file, or one task, by what its path says it is.
+
+    Paths named `name` are relative to ROOT, and those named `path` to the repository.
+    """
 
     def __init__(self, root: Root) -> None:
         self._prefix = root.prefix

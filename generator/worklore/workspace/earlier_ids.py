@@ -38,16 +38,20 @@ def root_prefixes(root: Root) -> list[str]:
 
 
 class _Move(NamedTuple):
-    """`to` is empty for a deletion. `before` is the last commit with the file at its old path."""
+    """A commit's renaming or deletion of a file.
+
+    `to` is empty for a deletion. `before` is the last commit with the file at its old path.
+    """
 
     to: str
     before: str
 
 
 class EarlierIds:
-    """`sources` are the tasks, spec pages and documents, whose ids come from their paths.
+    """Finds sources by the ids that they had before a rename.
 
-    `named` gives the ids that decisions name and that no source has now.
+    `sources` are the tasks, spec pages and documents, whose ids come from their paths. `named`
+    gives the ids that decisions name and that no source has now.
     """
 
     def __init__(

@@ -27,11 +27,12 @@ _NO_HEADING = re.compile(r"L\d+(?:-L\d+)?|top")
 
 
 class Target(NamedTuple):
-    """`path` is relative to the repository.
+    """Where a link leads.
 
-    For a page, `heading` is the anchor as GitHub spells it, or None; `missing_heading` says that
-    the link names one that is not there. For a repository file, `heading` is the fragment.
-    `namesakes` are the paths that a wikilink could equally mean, which makes it dead.
+    `path` is relative to the repository. For a page, `heading` is the anchor as GitHub spells it,
+    or None; `missing_heading` says that the link names one that is not there. For a repository
+    file, `heading` is the fragment. `namesakes` are the paths that a wikilink could equally mean,
+    which makes it dead.
     """
 
     kind: Literal["external", "page", "file", "dead"]
@@ -47,7 +48,10 @@ def is_external(destination: str) -> bool:
 
 
 class LinkResolver:
-    """`parts_of` gives an item's text, for a workspace whose items do not hold their own."""
+    """Finds the target of each link in a workspace.
+
+    `parts_of` gives an item's text, for a workspace whose items do not hold their own.
+    """
 
     def __init__(
         self, workspace: Workspace, parts_of: Callable[[Item], Iterable[Part]] = attrgetter("parts")

@@ -78,7 +78,10 @@ T = TypeVar("T", bound=Item)
 
 
 class IdRegistry:
-    """The first to ask keeps an id. A later one gets a suffix made from its path."""
+    """The ids that are taken.
+
+    The first to ask keeps an id. A later one gets a suffix made from its path.
+    """
 
     def __init__(self, root: Root) -> None:
         self.diagnostics: list[Diagnostic] = []

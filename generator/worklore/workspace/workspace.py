@@ -26,7 +26,10 @@ from worklore.workspace.trellis.task_links import TaskIndex, TaskLink, TaskLinks
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Workspace:
-    """Sessions and runs are oldest first. `diagnostics` holds only what reading found."""
+    """All that one ROOT holds.
+
+    Sessions and runs are oldest first. `diagnostics` holds only what reading found.
+    """
 
     root: Root
     settings: Settings

@@ -28,7 +28,10 @@ _UNREADABLE = ("bad-front-matter", "invalid-record", "invalid-run", "not-utf8", 
 
 
 class Edit(NamedTuple):
-    """`name` is relative to ROOT and `path` to the repository. `line` is the first to differ."""
+    """A change to a record that should never change.
+
+    `name` is relative to ROOT and `path` to the repository. `line` is the first to differ.
+    """
 
     id: str
     name: str

@@ -19,7 +19,10 @@ _INSTALL_FROM = re.compile(r'^INSTALL_FROM = "(.*)"', re.MULTILINE)
 
 
 class Change(NamedTuple):
-    """`kept` is a copy of an original that `--remove` could not put back."""
+    """What connecting did to one of Trellis's files.
+
+    `kept` is a copy of an original that `--remove` could not put back.
+    """
 
     action: Literal["saved", "wrote", "restored", "deleted", "kept"]
     path: str

@@ -49,7 +49,10 @@ def without_skips(text: str) -> str | None:
 
 
 class _Config:
-    """`lines` all end in a line break. `text` restores a BOM, and the lack of a last break."""
+    """Trellis's config.yaml, held as lines so that an edit keeps the rest.
+
+    `lines` all end in a line break. `text` restores a BOM, and the lack of a last break.
+    """
 
     def __init__(self, text: str) -> None:
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""

@@ -9,7 +9,7 @@ from worklore.workspace.workspace import Workspace
 
 
 class Scorer:
-    """Each public method is a kind of expectation."""
+    """Tests a wiki against expectations. Each public method is a kind of expectation."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Entry(NamedTuple):
-    """`brief` is used where `text` would not fit."""
+    """One item of a briefing. `brief` is used where `text` would not fit."""
 
     id: str
     text: str
@@ -12,7 +12,10 @@ class Entry(NamedTuple):
 
 
 class Section(NamedTuple):
-    """`share` is how many entries it gets before any section gets more. `total` counts them all."""
+    """One heading of a briefing, with its entries.
+
+    `share` is how many entries it gets before any section gets more. `total` counts them all.
+    """
 
     name: str
     heading: str

@@ -13,7 +13,10 @@ from worklore.workspace.workspace import Workspace
 
 
 class ErrorCount(NamedTuple):
-    """`linked` names the repository files whose presence the count rests on."""
+    """How many errors `check` would report.
+
+    `linked` names the repository files whose presence the count rests on.
+    """
 
     errors: int
     linked: list[str]

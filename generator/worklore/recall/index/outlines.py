@@ -21,7 +21,10 @@ Outlines = dict[str, tuple[str, str]]
 
 
 class OutlineReader(Reader):
-    """After `read`, `outlines` is what to keep and `outlined` the paths that were not parsed."""
+    """A reader that takes unchanged records from their outlines.
+
+    After `read`, `outlines` is what to keep and `outlined` the paths that were not parsed.
+    """
 
     def __init__(self, root: Root, earlier: Outlines) -> None:
         super().__init__(root)

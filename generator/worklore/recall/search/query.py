@@ -55,7 +55,10 @@ _CHARACTER_WEIGHT = 0.3
 
 
 class Term(NamedTuple):
-    """`slots` names the pieces of the query that a match accounts for: words, or characters."""
+    """One word, phrase or pair of characters to look for.
+
+    `slots` names the pieces of the query that a match accounts for: words, or characters.
+    """
 
     text: str
     slots: tuple[str, ...]
@@ -73,9 +76,10 @@ class Term(NamedTuple):
 
 
 class Query(NamedTuple):
-    """`chunks` is what was typed between spaces; a page that has them all ranks first.
+    """A query, folded and taken apart.
 
-    `identifiers` are the terms that only an exact match will do for: those, hashes and phrases.
+    `chunks` is what was typed between spaces; a page that has them all ranks first. `identifiers`
+    are the terms that only an exact match will do for: those, hashes and phrases.
     """
 
     typed: str

@@ -19,7 +19,10 @@ from worklore.workspace.workspace import Workspace
 
 
 class Added(NamedTuple):
-    """`path` is relative to the repository. `secrets` were masked; their lines are that file's."""
+    """The result of adding one file.
+
+    `path` is relative to the repository. `secrets` were masked; their lines are that file's.
+    """
 
     id: str
     path: str

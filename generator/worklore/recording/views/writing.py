@@ -13,7 +13,7 @@ from worklore.workspace.workspace import Workspace
 
 
 class Views(NamedTuple):
-    """`files` and `removed` are relative to `folder`."""
+    """What `render` wrote and removed. `files` and `removed` are relative to `folder`."""
 
     folder: Path
     files: list[str]

@@ -17,7 +17,10 @@ _MIN_CONTENTS, _MAX_CONTENTS = 3, 120
 
 
 class Frame:
-    """`html(section, has_contents)` is a whole page whose links start with ROOT."""
+    """The theme's page around every body.
+
+    `html(section, has_contents)` is a whole page whose links start with ROOT.
+    """
 
     def __init__(self, html: Callable[[str, bool], str], templates: Templates) -> None:
         self.html, self._templates = html, templates

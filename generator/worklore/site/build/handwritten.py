@@ -13,7 +13,10 @@ _NOT_WORDS = re.compile(
 
 
 class Handwritten:
-    """`urls` is relative to the site's root: `guide/` for a page, `logo.png` for a file."""
+    """The pages and files that the host writes.
+
+    `urls` is relative to the site's root: `guide/` for a page, `logo.png` for a file.
+    """
 
     def __init__(self) -> None:
         self.urls: set[str] = set()

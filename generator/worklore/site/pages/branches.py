@@ -13,7 +13,7 @@ from worklore.site.site import Site
 
 @dataclass(slots=True)
 class Branch:
-    """Newest first."""
+    """The sessions and tasks of one branch. Newest first."""
 
     name: str
     sessions: list[Session] = field(default_factory=list)

@@ -22,7 +22,7 @@ MAX_COMMITS = 100
 
 
 class Section(NamedTuple):
-    """Either one piece of `html`, or list `items`."""
+    """One section of a session. Either one piece of `html`, or list `items`."""
 
     role: str
     label: str

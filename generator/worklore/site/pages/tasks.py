@@ -22,7 +22,7 @@ from worklore.site.site import Site
 
 
 class Family(NamedTuple):
-    """By task id."""
+    """The parent and the children of each task. By task id."""
 
     parents: dict[str, Task]
     children: dict[str, list[Task]]

@@ -59,7 +59,10 @@ def unmigrated_blocks(blocks: list[JournalBlock], records: Iterable[Session]) ->
 
 
 class _Matching:
-    """`holders` gives a block's record, and `outdated` the heads that it should supersede."""
+    """The pairing of journal blocks with migrated records.
+
+    `holders` gives a block's record, and `outdated` the heads that it should supersede.
+    """
 
     def __init__(self, blocks: list[JournalBlock], records: list[Session]) -> None:
         self.positions = _positions(blocks)

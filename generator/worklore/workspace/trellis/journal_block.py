@@ -107,7 +107,10 @@ def read_block(source: Part, *, as_typed: bool = False) -> Block | None:
 
 
 class _BlockReader:
-    """Blanks each line that it takes as a fact; what is left of a section is its text."""
+    """Fills a Block from its lines.
+
+    Blanks each line that it takes as a fact; what is left of a section is its text.
+    """
 
     def __init__(self, block: Block, source: Part, lines: list[str]) -> None:
         self.block, self.source, self.lines = block, source, lines

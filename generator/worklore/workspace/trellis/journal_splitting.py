@@ -43,7 +43,10 @@ class Span(NamedTuple):
 
 
 class Journal(NamedTuple):
-    """`prose` is what stands before the first block, if that is more than the usual header."""
+    """A journal cut into blocks.
+
+    `prose` is what stands before the first block, if that is more than the usual header.
+    """
 
     prose: Span | None
     blocks: list[Span]
