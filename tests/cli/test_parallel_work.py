@@ -13,9 +13,7 @@ from worklore.recording.views.text import view_texts
 from worklore.repo.root import find_root
 from worklore.workspace.reader import read_workspace
 
-LISTED_COMMITS = re.compile(
-    rb'<ul class="wl-commits">.*?</ul>|<small><a [^>]*#c-.*?</small>', re.DOTALL
-)
+LINE_OF_A_COMMIT = re.compile(rb"^.*(?:<code>[0-9a-f]{7}</code>|id=\"c-).*\n", re.MULTILINE)
 
 
 def tree(folder):
@@ -53,7 +51,7 @@ def projections(repo, out):
     # Where each commit landed depends on the way of merging. Nothing else may.
     for commit in (commit for session in listed for commit in session["commits"]):
         del commit["landed_as"], commit["landed_by"]
-    site = {name: LISTED_COMMITS.sub(b"", page) for name, page in tree(out / "site").items()}
+    site = {name: LINE_OF_A_COMMIT.sub(b"", page) for name, page in tree(out / "site").items()}
     return listed, tree(out / "views"), site
 
 
