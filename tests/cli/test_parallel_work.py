@@ -79,7 +79,7 @@ def test_two_worktrees_of_one_developer(repo, tmp_path, earlier):
             results.append(projections(repo, tmp_path / f"{how}-{order}"))
             assert results[-1] == results[0], (how, order)
 
-    listed, views, site = results[0]
+    listed, views, _ = results[0]
     total = len(earlier) + 2
     assert [each["title"] for each in listed] == ["Work on b", "Work on a", *earlier]
     assert [(each["developer"], each["number"]) for each in listed] == [
@@ -95,7 +95,8 @@ def test_two_worktrees_of_one_developer(repo, tmp_path, earlier):
         assert [each["id"] for each in repo.json("list", flag, value)] == [session["id"]]
 
     def linked_from(url):
-        return [x for x in (a, b) if urls.session(x["id"]).encode() in site[f"{url}index.html"]]
+        page = (tmp_path / "squash-ab/site" / url / "index.html").read_text("utf-8")
+        return [x for x in (a, b) if urls.session(x["id"]) in page]
 
     assert linked_from(urls.task("task-03-01-login")) == [a]
     assert (linked_from(urls.branch("a")), linked_from(urls.branch("b"))) == ([a], [b])

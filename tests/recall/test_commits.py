@@ -72,7 +72,7 @@ def test_a_clone_that_lacks_history_says_so_and_fetches_nothing(repo):
     change(repo, "Write the hook", {"old.py": lines})
     change(repo, "Move the hook", {"old.py": None, "hook.py": lines + "more\n"})
     change(repo, "Tune the hook", {"hook.py": lines + "less\n"})
-    shallow, partial = fresh_clone(repo, "--depth=1"), fresh_clone(repo, "--filter=blob:none")
+    shallow, partial = fresh_clone(repo, "--depth=2"), fresh_clone(repo, "--filter=blob:none")
     objects = partial.git("count-objects", "-v")
     for clone, said in ((shallow, "shallow"), (partial, "partial")):
         for command in (["why", "hook.py"], ["search", "hook"], ["digest"]):

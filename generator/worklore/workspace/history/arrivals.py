@@ -37,6 +37,9 @@ class Arrivals:
         else:
             hashes = (commit.hash[:FEWEST_DIGITS].lower() for commit in session.record.commits)
             found = next(filter(None, map(self._first_with_hash.get, hashes)), None)
+            # A block that comes together with the record migrated from it is being imported.
+            if found and "/sessions/" in session.path and session.path in found.paths:
+                return None
         return found if found and found.parents and not self._moves_sessions(found) else None
 
     def is_its_own_squash(self, session: Session, commit: GitCommit) -> bool:
