@@ -109,8 +109,20 @@ def test_a_summary_is_the_first_turns_gist_and_the_latest_that_fit():
             "GET /api/users/1 at https://x.example/home/a",
             "GET /api/users/1 at https://x.example/home/a",
         ),
+        ("修改了/Users/ana/shop/a.py，参考/home/bo/b.py。", "修改了a.py，参考[path]。"),
+        ("见文档/api/a.md 和输入/输出/错误", "见文档/api/a.md 和输入/输出/错误"),
+        ("In app/[id]/edit/a.tsx and @/ui/b.ts", "In app/[id]/edit/a.tsx and @/ui/b.ts"),
+        ("See /nas/hr/pay.csv, /pay.csv and db:/var/x", "See [path], [path] and db:[path]"),
+        ('In "/home/bo/My Docs/a.txt" and `/api/users`', 'In "[path]" and `/api/users`'),
+        ('You asked: "stop it, Acme is angry". Fixed "Save".', 'Fixed "Save".'),
+        ("按你的要求“别再丢行”，修复了导出。", "修复了导出。"),
         ("A\n> your words\n<system-reminder>x</system-reminder>B\n```\nout", "A\nB"),
     ],
 )
 def test_what_is_taken_out_of_an_agents_words(words, kept):
     assert made_private(Note("said", words), ["/Users/ana/shop", "C:/work/shop"]).text == kept
+
+
+def test_a_test_command_has_no_routes():
+    note = Note("test", "pytest --rootdir=/nas/other /nas/other/tests")
+    assert made_private(note, []).text == "pytest --rootdir=[path] [path]"

@@ -14,12 +14,24 @@ _INJECTED = re.compile(
 )
 # What an agent sets in a fence or quotes is most often a tool's output or the user's words.
 _QUOTED = re.compile(r"(?ms)^[ \t]*+(`{3,}+|~{3,}+).*?(?:^[ \t]*+\1|\Z)|^[ \t]*+>[^\n]*+\n?")
+_USERS_WORDS = re.compile(
+    r"(?i)(?:\b(?:as )?(?:you(?:r| have|'ve)?|the user(?:'s)?) "
+    r"(?:ask|sa(?:id|y)|wrote|told|want|request|prompt|message|question|instruction)\w*"
+    r"|(?:按照?|根据)?(?:你|您|用户)的?(?:说|问|要求|提到|让我))"
+    r"""[^"“「\n.。]{0,20}(?:"[^"]*+"|“[^”]*+”|「[^」]*+」)[.,。，]? *"""
+)
+# Chinese puts no space before a path, so only an ASCII word can be a path's earlier part.
+_BEFORE_PATH = r"(?<![A-Za-z0-9_./~-])(?:file://)?"
 _PATH = re.compile(
-    r"""(?<![\w.:/~-])(?:file://)?(?:[A-Za-z]:[\\/]|\\\\|~/|\$HOME/|\.\./|/(?P<first>[\w.-]++)/)
+    rf"""{_BEFORE_PATH}(?P<quote>(?<=["'`]))?
+    (?:[A-Za-z]:[\\/]|\\\\|~\w*/|\$HOME/|\.\.[\\/]|/(?P<first>[\w.-]++)/|(?<![^\s"'`(=])/(?=\w+\.\w))
+    (?(quote)(?:[^\n`'"]{{0,200}}[\\/][^\s`'"]*(?=["'`]))?)
     [^\s`'"<>|*()\[\]，。；：、）]*(?<![.,:;])""",
     re.VERBOSE,
 )
-# `/api/users` is more likely a route than a file, so only these count, and this machine's own.
+_FILE_NAME = re.compile(r"/\.\w|\.[A-Za-z]\w{0,7}(?::\d+)*$")
+# `/api/users` is more likely a route than a file. One with a file's name is not, nor one in these
+# folders or this machine's own.
 _SYSTEM_FOLDERS = {
     *("Users", "home", "root", "tmp", "private", "var", "etc", "opt", "usr", "mnt", "srv"),
     *("Volumes", "Library", "Applications", "workspace", "workspaces", "c", "d"),
@@ -29,24 +41,28 @@ _SYSTEM_FOLDERS = {
 def made_private(note: Note, tops: Iterable[str]) -> Note:
     """Masked, with paths in a checkout at `tops` made relative, and other paths left out."""
     if note.kind in ("said", "intent", "plan", "test"):
-        return note._replace(text=_private(note.text, tops))
+        return note._replace(text=_private(note.text, tops, has_routes=note.kind != "test"))
     return note._replace(detail=_private(note.detail, tops)) if note.detail else note
 
 
-def _private(text: str, tops: Iterable[str]) -> str:
+def _private(text: str, tops: Iterable[str], *, has_routes: bool = True) -> str:
     # A lone surrogate can be in JSON, and cannot be written as UTF-8.
     text = text[:_MAX_CHARS].encode(errors="replace").decode().replace("\r\n", "\n")
-    text = _QUOTED.sub("", _INJECTED.sub("", text))
+    text = _USERS_WORDS.sub("", _QUOTED.sub("", _INJECTED.sub("", text)))
     system = set(_SYSTEM_FOLDERS)
     for top in sorted(filter(lambda each: each.strip("/."), tops), key=len, reverse=True):
         either_slash = r"[\\/]".join(map(re.escape, top.split("/")))
-        pattern = rf"(?i)(?<![\w.-])(?:file://)?{either_slash}(?:([\\/])(?!\.\.)|(?![\w\\/-]|\.\w))"
+        pattern = rf"(?i){_BEFORE_PATH}{either_slash}(?:([\\/])(?!\.\.)|(?![\w\\/-]|\.\w))"
         text = re.sub(pattern, lambda found: "" if found[1] else ".", text)
         system.add(top.strip("/").partition("/")[0])
 
     def outside(path: re.Match[str]) -> str:
         first = path["first"]
-        is_route = first and first not in system and not Path("/", first[:200]).is_dir()
-        return path[0] if is_route or first == "dev" else "[path]"
+        if not first or first in system or (first != "dev" and Path("/", first[:60]).is_dir()):
+            return "[path]"
+        # As in `文档/api/a.md` or `app/[id]/edit/page.tsx`, which are relative.
+        is_continued = re.match(r"[\w\])}>*@]", text[: path.start()][-1:])
+        is_route = has_routes and not _FILE_NAME.search(path[0])
+        return path[0] if is_continued or is_route or first == "dev" else "[path]"
 
     return mask(re.sub(r"\n{3,}", "\n\n", _PATH.sub(outside, text)).strip())
