@@ -1,7 +1,7 @@
 """Makes records of past sessions from their transcripts."""
 
+import hashlib
 import os
-import posixpath
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -205,19 +205,26 @@ class _Import:
     def _likely_top(self, session: _PastSession, paths: list[str]) -> str:
         """A session may have started in a subfolder, or not say where. Files here show the top."""
         whole, here = [path for path in paths if _is_absolute(path)][:50], self._root.repository
-        start = PurePosixPath(join("", session.folder or posixpath.dirname("".join(whole[:1]))))
-        above = start.parents[:-1]
         if session.folder:
-            above = tuple(each for each in above if os.path.isdir(here / start.relative_to(each)))  # noqa: PTH112
-        folders = [*map(str, (start, *above))]
-        # Cursor says where only in the name of its project's folder.
-        projects = set() if session.folder else {*map(folder_slug, session.file.parts[1:])}
-        folders += (top for top in self.tops if folder_slug(top) in projects)
+            start = PurePosixPath(join("", session.folder))
+            above = (up for up in start.parents[:-1] if os.path.isdir(here / start.relative_to(up)))  # noqa: PTH112
+            folders = [*map(str, (start, *above))]
+        else:
+            folders = [str(up) for path in whole for up in PurePosixPath(path).parents[:-1]]
+        # Cursor and Gemini may say where only in the name of their project's folder.
+        stores = (up for up in session.file.parents if up.name in ("agent-transcripts", "chats"))
+        projects = set() if session.folder else {folder_slug(up.parent.name) for up in stores}
 
-        def evidence(folder: str) -> tuple[bool, int]:
+        def is_project(folder: str) -> bool:
+            hashed = hashlib.sha256(folder.encode(errors="replace")).hexdigest()
+            return bool({folder_slug(folder), hashed} & projects)
+
+        def evidence(folder: str) -> tuple[bool, bool, int]:
             inside = filter(None, (_relative(path, [folder]) for path in whole))
-            return folder_slug(folder) in projects, sum(os.path.isfile(here / p) for p in inside)  # noqa: PTH113
+            found = sum(os.path.isfile(here / path) for path in inside)  # noqa: PTH113
+            return is_project(folder), folder in self.tops, found
 
+        folders = [*dict.fromkeys([*folders, *filter(is_project, self.tops)])] or ["."]
         return re.sub(f"{_WORKTREE}$", "", max(folders, key=evidence))
 
     def _log(self, session: _PastSession) -> SessionLog:

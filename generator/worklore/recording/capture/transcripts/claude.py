@@ -1,9 +1,10 @@
 """Claude Code's transcripts."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import first_text, text_in
+from worklore.recording.capture.notes import Note, first_text, text_in
 from worklore.recording.capture.transcripts import rows as common
 from worklore.recording.capture.transcripts.rows import Row, Step, child, objects, time_of
 
@@ -42,9 +43,24 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
             elif (id_ := first_text(block, "tool_use_id")) in calls:
                 call, folder = calls.pop(id_)
                 output, succeeded = text_in(block.get("content")), not block.get("is_error")
-                yield step._replace(key=id_, folder=folder).call(
+                done = step._replace(key=id_, folder=folder).call(
                     first_text(call, "name"), call.get("input"), output, succeeded
                 )
+                yield _with_commit(done, child(row, "toolUseResult", "gitOperation", "commit"))
+
+
+def _with_commit(step: Step, commit: Row) -> Step:
+    """Claude Code notes the hash of a commit, which a quiet git does not print."""
+    hash_ = first_text(commit, "sha")
+    if not re.fullmatch("[0-9a-f]{7,64}", hash_):
+        return step
+    notes = [*step.notes]
+    made = [at for at, note in enumerate(notes) if note.kind in ("commit", "amend")]
+    if not made:
+        notes.append(Note("commit", hash_, folder=step.folder))
+    elif not notes[made[-1]].text:
+        notes[made[-1]] = notes[made[-1]]._replace(text=hash_)
+    return step._replace(notes=(*notes,))
 
 
 def _is_conversation(row: Row) -> bool:

@@ -54,6 +54,8 @@ def _event(step: Step, item: Row) -> Step | None:
             return step.prompt("")
         case "AgentMessage" | "agent_message":
             return step.answer(text_in(item) or first_text(item, "message"))
+        case "task_complete" if words := first_text(item, "last_agent_message"):
+            return step.answer(words)
         case "CommandExecution":
             arguments = {"command": item.get("command"), "workdir": item.get("cwd")}
             output = first_text(item, "aggregated_output")

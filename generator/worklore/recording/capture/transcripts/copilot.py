@@ -3,8 +3,16 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import first_text, stated_success, text_in
-from worklore.recording.capture.transcripts.rows import Row, Step, agent_home, child, time_of
+from worklore.recording.capture.notes import Note, first_text, stated_success, text_in
+from worklore.recording.capture.shell import join
+from worklore.recording.capture.transcripts.rows import (
+    Row,
+    Step,
+    agent_home,
+    child,
+    objects,
+    time_of,
+)
 
 
 def find(tops: list[Path]) -> Iterator[Path]:
@@ -34,8 +42,10 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
                 yield step
             case "user.message" if is_main:
                 yield step.prompt("")
-            case "assistant.message" if is_main and text_in(data):
-                yield step.answer(text_in(data))
+            case "assistant.message":
+                calls |= {first_text(c, "toolCallId"): c for c in objects(data.get("toolRequests"))}
+                if is_main and text_in(data):
+                    yield step.answer(text_in(data))
             case "tool.execution_start":
                 calls[first_text(data, "toolCallId")] = data
             case "tool.execution_complete":
@@ -47,6 +57,9 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
                     "exitCode"
                 )
                 succeeded = not failed and stated_success(output) is not False
-                yield step.call(
-                    first_text(call, "toolName"), call.get("arguments"), output, succeeded
-                )
+                name = first_text(call, "toolName", "name")
+                done = step.call(name, call.get("arguments"), output, succeeded)
+                edits = () if done.notes or not succeeded else objects(data.get("fileEdits"))
+                paths = filter(None, (first_text(edit, "path") for edit in edits))
+                edited = (Note("edited", join(step.folder, path)) for path in paths)
+                yield done._replace(notes=(*done.notes, *edited))
