@@ -66,10 +66,14 @@ def test_a_chinese_briefing_fits_in_what_codex_shows(repo):
 
 
 @pytest.mark.slow
-def test_a_large_cold_workspace_is_indexed_in_the_background(repo):
+@pytest.mark.parametrize("is_old_hook", [False, True])
+def test_a_large_cold_workspace_is_indexed_in_the_background(repo, is_old_hook):
     for number in range(400):
         repo.record(f"s-{number}")
-    assert "being indexed" in ClaudeSession(repo).event("SessionStart")
+    if is_old_hook:
+        assert "being indexed" in repo.run("context", "--hook").stdout
+    else:
+        assert "being indexed" in ClaudeSession(repo).event("SessionStart")
     repo.run("list")
     assert "To look further" in ClaudeSession(repo).event("SubagentStart")
 
@@ -109,8 +113,9 @@ def test_bad_input_is_answered_with_silence(lessons, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_hook_whose_input_never_ends_stops_by_itself(repo):
-    command = [sys.executable, "-m", "worklore", "hook", "claude"]
+@pytest.mark.parametrize("words", ["hook claude", "context --hook"])
+def test_a_hook_whose_input_never_ends_stops_by_itself(repo, words):
+    command = [sys.executable, "-m", "worklore", *words.split()]
     with subprocess.Popen(command, cwd=repo.path, stdin=subprocess.PIPE) as hook:
         assert hook.wait(60) == 0
 

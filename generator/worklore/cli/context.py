@@ -64,9 +64,15 @@ def _answer_by(deadline: float, budget: int, task: str | None) -> None:
 
 
 def _run_as_hook(budget: int, task: str | None) -> None:
+    from threading import Timer
+
     from worklore.connect.agents.switches import switches
+    from worklore.hooks.recalling import briefing_at_once
+    from worklore.hooks.running import DEADLINE_SECONDS
     from worklore.repo.root import find_root
 
+    deadline = Timer(DEADLINE_SECONDS, os._exit, [0])
+    deadline.start()
     try:
         os.chdir(_agent_folder())
         root = current_root(must_exist=False)
@@ -76,9 +82,11 @@ def _run_as_hook(budget: int, task: str | None) -> None:
             root = current_root(must_exist=False)
         _, recalls = switches(root)
         if root.path.is_dir() and recalls:
-            click.echo(get_context(root, budget=budget, task=task)["text"], nl=False)
+            click.echo(briefing_at_once(root, budget, task), nl=False)
     except Exception as error:  # Whatever went wrong, the agent has to start.
         warn(f"Worklore has no briefing: {mask(str(error))}")
+    finally:
+        deadline.cancel()
 
 
 def _agent_folder() -> str:

@@ -17,15 +17,23 @@ _SUB_AGENT_BUDGET = 3_000
 
 
 def briefing(root: Root, event: Event, budget: int | None, task: str | None) -> str:
-    from worklore.recall.briefing.context import DEFAULT_BUDGET, get_context
-    from worklore.recall.index.cache import ColdCacheError
+    from worklore.recall.briefing.context import DEFAULT_BUDGET
 
     budget = budget or (DEFAULT_BUDGET if event.moment == "start" else _SUB_AGENT_BUDGET)
-    ask = partial(get_context, root, task=task, refresh_later=partial(start_job, root, "index"))
+    text = briefing_at_once(root, budget, task)
+    while len(text.encode()) > _MOST_BYTES:
+        text = briefing_at_once(root, len(text) * (_MOST_BYTES - 300) // len(text.encode()), task)
+    return text
+
+
+def briefing_at_once(root: Root, budget: int, task: str | None) -> str:
+    """A short one if the cache is cold, which is then filled in the background."""
+    from worklore.recall.briefing.context import get_context
+    from worklore.recall.index.cache import ColdCacheError
+
+    later = partial(start_job, root, "index")
     try:
-        text: str = ask(budget=budget)["text"]
-        while len(text.encode()) > _MOST_BYTES:
-            text = ask(budget=len(text) * (_MOST_BYTES - 300) // len(text.encode()))["text"]
+        text: str = get_context(root, budget=budget, task=task, refresh_later=later)["text"]
     except ColdCacheError:
         from worklore.recall.briefing.first_look import first_look
 
