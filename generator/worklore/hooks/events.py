@@ -18,7 +18,7 @@ _MOMENTS = {hook.event.lower(): hook.moment for agent in AGENTS.values() for hoo
 
 
 class Event(NamedTuple):
-    """What an agent reports. A sub-agent's has its parent's `session`, and its own `sub_agent`."""
+    """One report from an agent to a hook. A sub-agent's has its parent's `session`."""
 
     agent: Agent
     name: str

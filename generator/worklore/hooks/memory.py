@@ -15,7 +15,7 @@ _KEPT_SECONDS = 30 * 86_400
 
 
 class Memory:
-    """What a session has read and been shown. A sub-agent has not seen that, and has its own."""
+    """A list on disk of what one session has read and been shown. A sub-agent has its own."""
 
     def __init__(self, root: Root, event: Event) -> None:
         name = file_name(event.agent.name, event.session, event.sub_agent)

@@ -21,6 +21,8 @@ _Edit = Callable[[str], str | None]
 
 
 class Outcome(NamedTuple):
+    """The result of connecting or disconnecting, for one of an agent's files."""
+
     path: str
     action: Action
 

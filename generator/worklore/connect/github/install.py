@@ -31,6 +31,8 @@ Action = Literal["created", "updated", "unchanged", "removed", "kept"]
 
 
 class Outcome(NamedTuple):
+    """The result of connecting or disconnecting, for one workflow file."""
+
     workflow: str
     action: Action
 

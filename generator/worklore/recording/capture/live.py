@@ -100,7 +100,7 @@ def _with_merged_work(log: SessionLog, notes: list[Note], pieces: _Pieces) -> li
 
 
 class _Capture:
-    """One session's work in one checkout."""
+    """The keeper of one session's record in one checkout: it writes, commits or withdraws it."""
 
     def __init__(self, log: SessionLog, folder: str, notes: list[Note], pieces: _Pieces) -> None:
         self._log, self._pieces = log, pieces

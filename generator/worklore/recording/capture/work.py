@@ -37,7 +37,7 @@ class _Commit(NamedTuple):
 
 
 class Work:
-    """What a session did in one checkout since its last record. Paths are relative to that.
+    """A session's edits and commits since its last record, in one checkout and relative to it.
 
     `earlier` are the session's notes before these, and `records` the files that hold them.
     """
