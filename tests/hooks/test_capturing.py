@@ -157,6 +157,17 @@ def test_parallel_sessions_and_a_killed_one_each_get_their_own_work(repo, agent)
 
 
 @pytest.mark.slow
+def test_a_commit_of_everything_does_not_claim_a_running_sessions_files(repo, agent):
+    other = ClaudeSession(repo, "two")
+    other.edit("theirs.py")
+    agent.edit("mine.py")
+    agent.shell("git add -A && git commit -m 'Cap the delay'")
+    other.stop()
+    agent.stop()
+    paths = {record.platform_session: record.paths for record in captured(repo)}
+    assert paths == {"one": ["mine.py"], "two": ["theirs.py"]}
+
+
 def test_a_file_that_a_script_names_and_changes_is_work(repo, agent):
     repo.write("../input.txt", "")
     agent.prompt("Go on")

@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from worklore.hooks.background import start_job
@@ -24,6 +26,8 @@ def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None
     if moment == "prompt" and not event.sub_agent:
         notes = prompt_notes(event.prompt)
     placed = [each for note in notes if (each := _placed(log, note, memory))]
+    if folders := {note.folder for note in placed if note.kind in ("commit", "amend")}:
+        placed += _work_of_others(log, folders)
     if moment in ("start", "session end") and log.file.exists():
         placed.append(Note("resumed" if moment == "start" else "ended", time=time.time()))
     was_open = moment == "session end" and log.needs_settling
@@ -79,6 +83,14 @@ def _was_just_written(path: str, memory: Memory) -> bool:
 def _is_anothers(log: SessionLog, path: str, since: float) -> bool:
     others = (other for other in pending_logs(log.root) if other.file != log.file)
     return any(note.text == path and note.time > since for each in others for note in each.read())
+
+
+def _work_of_others(log: SessionLog, folders: set[str]) -> Iterator[Note]:
+    """What parallel sessions have changed since their last commit, which this one may sweep up."""
+    for other in (each for each in pending_logs(log.root) if each.file != log.file):
+        for note in takewhile(lambda each: each.kind != "commit", reversed(other.read())):
+            if note.kind in ("edited", "removed") and note.folder in folders:
+                yield note._replace(kind="another's", time=time.time())
 
 
 def _commit_hash(folder: Path, note: Note) -> str:

@@ -27,6 +27,7 @@ class Note(NamedTuple):
 
     read, edited, removed: a file's path.
     named: the path of a file that an unknown program may have written.
+    another's: the path of a file that a parallel session had changed when this one committed.
     commit, amend: the hash if it is known, and the subject.
     test: the command, and its result.
     plan: a plan's heading.

@@ -160,7 +160,7 @@ class Work:
         return not (paths <= awaited or {*commit.paths} & {*self._records})
 
     def _own_paths(self, commit: _Commit) -> list[str]:
-        """`git add -A` also commits what a parallel session did, along with its record."""
+        """`git add -A` also commits what a parallel session did, and any record of it."""
         reader, records = ContentsReader(self._root), f"{self._root.prefix}workspace/"
         others = {
             path
@@ -170,6 +170,7 @@ class Work:
             if isinstance(item, Session)
             for path in item.paths
         }
+        others.update(self._texts("another's"))
         return [path for path in commit.paths if self._is_work(path) and path not in others]
 
 
