@@ -1,5 +1,6 @@
 import pytest
 
+from worklore.recall.search.related import related_text
 from worklore.recording.capture.notes import Note, ToolCall, notes_of
 from worklore.recording.capture.privacy import made_private
 from worklore.recording.capture.titles import Told, summary_of, title_of
@@ -121,6 +122,11 @@ def test_a_summary_is_the_first_turns_gist_and_the_latest_that_fit():
 )
 def test_what_is_taken_out_of_an_agents_words(words, kept):
     assert made_private(Note("said", words), ["/Users/ana/shop", "C:/work/shop"]).text == kept
+
+
+def test_recalled_items_that_the_agent_repeats_are_taken_out():
+    hit = {"id": "s-1", "title": "A", "snippet": "B", "reason": "a rule", "date": "", "kind": ""}
+    assert made_private(Note("said", f"{related_text([hit])}\n\nFixed."), []).text == "Fixed."
 
 
 def test_a_test_command_has_no_routes():

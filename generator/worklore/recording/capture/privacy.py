@@ -11,6 +11,7 @@ _MAX_CHARS = 20_000
 _INJECTED = re.compile(
     r"(?s)<(system-reminder|hook_context|session_context|worklore|thinking)\b.*?(?:</\1>|\Z)"
     r"|(?m:^#{1,2} Worklore briefing.*)"
+    r"|Worklore found earlier records[^\n]*+(?:\n- [^\n]*+)*+"
 )
 # What an agent sets in a fence or quotes is most often a tool's output or the user's words.
 _QUOTED = re.compile(r"(?ms)^[ \t]*+(`{3,}+|~{3,}+).*?(?:^[ \t]*+\1|\Z)|^[ \t]*+>[^\n]*+\n?")
