@@ -84,7 +84,13 @@ def site_url(tmp_path_factory):
         yield url
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("light", 360)])
+@pytest.mark.parametrize(
+    ("scheme", "width"),
+    [
+        ("light", 1280),
+        *(pytest.param(*each, marks=pytest.mark.slow) for each in [("dark", 1280), ("light", 360)]),
+    ],
+)
 def test_each_kind_of_page(browser, site_url, scheme, width):
     viewport = {"width": width, "height": 800}
     faults = {}

@@ -55,7 +55,11 @@ def projections(repo, out):
     return listed, tree(out / "views"), site
 
 
-@pytest.mark.parametrize("earlier", [[], ["Second", "First"]], ids=["fresh", "migrated"])
+@pytest.mark.parametrize(
+    "earlier",
+    [pytest.param([], marks=pytest.mark.slow), ["Second", "First"]],
+    ids=["fresh", "migrated"],
+)
 def test_two_worktrees_of_one_developer(repo, tmp_path, earlier):
     repo.run("init", "--developer", "ana")
     repo.write("worklore.toml", "[history]\nmax_commits = 0\n")

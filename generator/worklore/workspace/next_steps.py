@@ -53,7 +53,8 @@ def _not_closed(
     for session in reversed(sessions):
         link = task_links.get(session.id)
         only_decides = session.record.confirmed_items and not session.summary
-        if session.id in superseded or (only_decides and not session.next_steps):
+        is_silent = (only_decides or session.is_captured) and not session.next_steps
+        if session.id in superseded or is_silent:
             continue
         if link is None:
             latest.setdefault((session.developer, session.record.branch), session)
