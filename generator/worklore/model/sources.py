@@ -50,6 +50,11 @@ class Item:
         return True
 
     @property
+    def is_captured(self) -> bool:
+        """Whether a hook or an import made it, and no author."""
+        return False
+
+    @property
     def summary(self) -> str | None:
         return None
 

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Sequence
 
 from worklore.checks.review import review_wiki
 from worklore.diagnostics import WorkloreError
-from worklore.model.session import Session
 from worklore.model.sources import Source
 from worklore.wiki.excerpts import (
     WHOLE_CHARS,
@@ -41,7 +40,7 @@ class Backlog:
     @property
     def is_worth_a_bill(self) -> bool:
         """Nobody chose to write a captured session, so it starts no run unless it is named."""
-        return self._is_named or not all(map(_is_captured, self.waiting))
+        return self._is_named or not all(each.is_captured for each in self.waiting)
 
     def next_batch(self, *, retry: bool = False) -> Batch:
         """A source that may have caused a failure is tried alone, so that it holds up no other.
@@ -99,11 +98,7 @@ def _unabsorbed(workspace: Workspace) -> list[Source]:
         *_newest_first([*sessions, *workspace.tasks[::-1]]),
     )
     waiting = (each for each in dict.fromkeys(ranked) if states[each.id].status != "maintained")
-    return sorted(waiting, key=_is_captured)
-
-
-def _is_captured(source: Source) -> bool:
-    return isinstance(source, Session) and source.is_captured
+    return sorted(waiting, key=lambda source: source.is_captured)
 
 
 def _newest_first(sources: Sequence[Source]) -> list[Source]:

@@ -30,7 +30,7 @@ def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[Se
             developer=item.developer or "",
             date=(item.citable and item.date) or "",
             demoted=item.id in site.whole.superseded_by,
-            captured=isinstance(item, Session) and item.is_captured,
+            captured=item.is_captured,
         )
         for item in (searched_items(site) if items is None else items)
     ]
