@@ -1,5 +1,6 @@
 """The `worklore.toml` that `init` writes, so that a repository has answers on its first day."""
 
+import glob
 import json
 import re
 from collections import Counter
@@ -9,7 +10,7 @@ from worklore.diagnostics import plural
 from worklore.repo.files import create_file
 from worklore.repo.git.questions import kept_paths
 from worklore.repo.root import FOLDERS, SETTINGS_NAME, Root
-from worklore.repo.scan import INCLUDED_SUFFIXES, Scan
+from worklore.repo.scan import Scan, is_includable
 from worklore.workspace.formats.decision_records import DECISION_FOLDER
 
 _README = re.compile(r"readme(?:[._-][\w-]+)?\.\w+", re.IGNORECASE)
@@ -35,7 +36,7 @@ def write_first_settings(root: Root) -> FirstSettings:
     if file.exists():
         return FirstSettings(False, [])
     found = _documents(root)
-    include = f"include = {json.dumps([*map(_literal, found)], ensure_ascii=False)}"
+    include = f"include = {json.dumps([*map(glob.escape, found)], ensure_ascii=False)}"
     if (root.path / "wiki" / "pages").exists():
         hint = f"To search and cite your own documents, put this in {root.relative(file)}:"
         return FirstSettings(False, [f"{hint}\n  [sources]\n  {include}"] if found else [])
@@ -60,7 +61,7 @@ def _documents(root: Root) -> Counter[str]:
     paths = kept_paths(root.repository) or Scan(root, ["README*", *_DOCS, "adr"]).included
     found: Counter[str] = Counter()
     for path in sorted(paths, key=lambda path: ("/" in path, path)):
-        is_text = path.lower().endswith(INCLUDED_SUFFIXES) and path.isprintable()
+        is_text = is_includable(path) and path.isprintable()
         if is_text and not path.startswith(root.prefix) and (place := _place_of(path)):
             found[place] += 1
     return found
@@ -77,7 +78,3 @@ def _place_of(path: str) -> str | None:
             place = "/".join(folders[:depth])
             return None if _NOT_OURS.search(f"{place}/") else place
     return None
-
-
-def _literal(path: str) -> str:
-    return re.sub(r"([*?\[])", r"[\1]", path)

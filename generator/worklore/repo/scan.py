@@ -52,11 +52,11 @@ class Scan:
             pattern = glob.escape(pattern)
         named = glob.iglob(pattern, root_dir=top, recursive=True)  # noqa: PTH207
         paths = [path.replace(os.sep, "/").rstrip("/") for path in named]
-        files = [path for path in paths if _is_text(path) and not (top / path).is_dir()]
+        files = [path for path in paths if is_includable(path) and not (top / path).is_dir()]
         found: dict[str, Stamp] = {}
         for path in filter(self._is_nameable, files or [p for p in paths if (top / p).is_dir()]):
             self._visit(str(top / path), path, found, ())
-        texts = [*filter(_is_text, found)]
+        texts = [*filter(is_includable, found)]
         self.included.update((path, found[path]) for path in texts if path not in self.files)
         return texts
 
@@ -133,5 +133,5 @@ class Scan:
         self.diagnostics.append(problem(code, path, 1, what, remedy))
 
 
-def _is_text(path: str) -> bool:
+def is_includable(path: str) -> bool:
     return path.lower().endswith(INCLUDED_SUFFIXES)

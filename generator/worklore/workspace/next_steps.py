@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from worklore.model.commit import SHARED_BRANCHES
 from worklore.model.session import Session
 from worklore.repo.git.log import hashes_after
-from worklore.repo.git.questions import current_branch, default_branch
+from worklore.repo.git.questions import current_branch, default_branch, refs_of
 from worklore.workspace.history.history import History
 from worklore.workspace.trellis.task_links import TaskLink
 
@@ -89,9 +89,7 @@ class _Merges:
 
     @cached_property
     def _unmerged(self) -> set[str]:
-        places = ("heads", "remotes/origin")
-        bases = [f"refs/{place}/{self._default}" for place in places]
-        return set(hashes_after(self._top, bases)) if self._default else set()
+        return set(hashes_after(self._top, refs_of(self._default))) if self._default else set()
 
     @cached_property
     def _merged_at(self) -> dict[str | None, int]:

@@ -5,7 +5,7 @@ import sqlite3
 from worklore.model.commit import without_addresses
 from worklore.model.masking import mask
 from worklore.repo.git.log import commits_after
-from worklore.repo.git.questions import default_branch
+from worklore.repo.git.questions import default_branch, refs_of
 from worklore.repo.root import Root
 
 # On the default branch, all of history is "this branch".
@@ -20,7 +20,7 @@ def unrecorded_commits(
     default = default_branch(root.repository)
     # Some teams branch from `develop`, whatever the default is.
     names = sorted({default or "develop", "develop"} - {branch}) if branch != default else []
-    bases = [f"refs/{place}/{name}" for name in names for place in ("heads", "remotes/origin")]
+    bases = [ref for name in names for ref in refs_of(name)]
     most = _RECENT if branch == default else _LONGEST_BRANCH
     commits = commits_after(root.repository, bases, most, merges=False)
     query = "SELECT 1 FROM recorded WHERE hash = ?"

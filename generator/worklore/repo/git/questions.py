@@ -22,6 +22,11 @@ def default_branch(folder: Path) -> str | None:
     return current_branch(folder) if len(local) <= 1 else None
 
 
+def refs_of(branch: str) -> list[str]:
+    """The local branch and the remote's, either of which may be missing."""
+    return [f"refs/heads/{branch}", f"refs/remotes/origin/{branch}"]
+
+
 def worktrees(folder: Path) -> list[Path]:
     """The top of each worktree, the main one first."""
     listing = ask_git(folder, "worktree", "list", "--porcelain") or ""
