@@ -1,12 +1,14 @@
-"""Secrets that are known by what stands before them: a name, a URL, a header or a command."""
+"""Secrets that are known by what stands beside them: a name, a URL, a header or a command."""
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from worklore.model.secrets.values import (
     could_be_password,
     has_random_word,
+    is_spelt_with_dollar,
     is_stand_in,
     looks_generated,
 )
@@ -15,14 +17,24 @@ from worklore.model.secrets.values import (
 class Context(NamedTuple):
     """One way to write a secret. `pattern` is tried where a lower-case cue starts.
 
-    Its group `hide` is the secret, if `confirms` agrees.
+    Its group `hide` is the secret, if `confirms` agrees. With `looks_back`, the pattern is sought
+    in that many characters before the cue instead.
     """
 
     kind: str
     cues: tuple[str, ...]
     pattern: str
     confirms: Callable[[re.Match[str]], bool] = lambda match: not is_stand_in(match["hide"])
+    looks_back: int = 0
 
+    def match(self, text: str, cue_at: int) -> re.Match[str] | None:
+        if self.looks_back:
+            return _compiled(self.pattern).search(text, max(0, cue_at - self.looks_back), cue_at)
+        return _compiled(self.pattern).match(text, cue_at)
+
+
+# Most texts have few of the cues, so a pattern is compiled only when it is first needed.
+_compiled = cache(re.compile)
 
 # Between the lines of a key: line ends, real or escaped, and the margin of a diff, a numbered
 # listing, a comment, a quotation, a string or grep's output.
@@ -118,7 +130,7 @@ def _is_password(match: re.Match[str]) -> bool:
 
 def _is_url_password(match: re.Match[str]) -> bool:
     value = match["hide"]
-    if value == match["user"] or is_stand_in(value):
+    if value == match["user"] or (is_stand_in(value) and not is_spelt_with_dollar(value)):
         return False
     # After a slash it is more likely a port and a path.
     if "/" in value:
@@ -191,6 +203,22 @@ CONTEXTS = (
         "url-password",
         ("oracle:", "sqlplus "),
         rf"(?:oracle:\w{{3,4}}:|sqlplus )\w{{1,100}}+/(?P<hide>{_IN_URL}{{4,200}})@",
+    ),
+    # Go's drivers write `user:password@tcp(host)`.
+    Context(
+        "url-password",
+        ("@tcp(",),
+        r"(?<=\w):(?!//)(?P<hide>[^\s:\"'`]++)\Z",
+        _is_password,
+        looks_back=200,
+    ),
+    # A user and a password as a pair: `auth=("ana", "…")` or `HTTPBasicAuth("ana", "…")`.
+    Context(
+        "password",
+        ("auth", "credential"),
+        r"(?i:auth ?= ?|(?:(?<=basic)|(?<=basic_)|(?<=digest))auth|credentials?(?: ?= ?)?)"
+        rf"\((?:{_QUOTE}|[\w@.+-]){{1,100}}+, ?{_QUOTE}(?P<hide>{_QUOTED}){_QUOTE}\)",
+        _is_password,
     ),
     Context(
         "password",

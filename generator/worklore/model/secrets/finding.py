@@ -1,19 +1,17 @@
 """Where a text holds secrets. All text passes through here, so text without any costs little."""
 
-import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from worklore.model.secrets.contexts import CONTEXTS
 from worklore.model.secrets.shapes import SHAPE_KINDS, shaped
-from worklore.model.secrets.values import could_be_password, looks_generated
+from worklore.model.secrets.values import looks_generated
 
 SECRET_KINDS = tuple(dict.fromkeys((*SHAPE_KINDS, *(context.kind for context in CONTEXTS))))
 _CUES = {cue: [c for c in CONTEXTS if cue in c.cues] for each in CONTEXTS for cue in each.cues}
 _ASCII_CUES = [(cue, cue.encode()) for cue in _CUES if cue.isascii()]
 _OTHER_CUES = [cue for cue in _CUES if not cue.isascii()]
-_GO_ADDRESS = re.compile(r"(?<=\w):(?!//)([^\s:\"'`]{1,200})@tcp\(")
 _SHORTEST_TEXT = 8
 _REREAD_CHARS = 60
 
@@ -39,7 +37,7 @@ def secret_spans(text: str) -> list[Span]:
         if random is None or looks_generated(random)
     ]
     spans: list[Span] = []
-    for span in sorted([*found, *_in_context(text, as_ascii.lower()), *_in_go_address(text)]):
+    for span in sorted([*found, *_in_context(text, as_ascii.lower())]):
         if spans and span.start < spans[-1].end:
             last = spans.pop()
             kind = min(last.kind, span.kind, key=_vagueness)
@@ -61,28 +59,16 @@ def _in_context(text: str, lowered: bytes) -> Iterator[Span]:
         yield from _after_cue(text, cue, partial(text.find, cue))
 
 
-def _in_go_address(text: str) -> Iterator[Span]:
-    """Go's drivers write `user:password@tcp(host)`, so nothing before the password tells of it."""
-    for match in _GO_ADDRESS.finditer(text) if "@tcp(" in text else ():
-        if could_be_password(match[1], is_literal=True):
-            yield Span(*match.span(1), "url-password")
-
-
 def _after_cue(text: str, cue: str, find_from: Callable[[int], int]) -> Iterator[Span]:
     start = 0
     while (at := find_from(start)) >= 0:
         start = at + 1
         for context in _CUES[cue]:
-            match = _compiled(context.pattern).match(text, at)
+            match = context.match(text, at)
             if match and context.confirms(match):
                 yield Span(*match.span("hide"), context.kind)
-                start = match.end("hide")
+                start = max(start, match.end("hide"))
                 break
             if match:
                 # Reading a long value again from each cue in it would take quadratic time.
                 start = max(start, match.end() - _REREAD_CHARS)
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)

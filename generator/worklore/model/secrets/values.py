@@ -5,6 +5,9 @@ import re
 _VARIABLE = re.compile(
     r"\$(?:[({].*|[A-Z_][A-Z0-9_]*(?:\W.*)?|[a-z_][A-Za-z_:.]*)|%(?:\(.*|[sv]|\w+%)|[#@]?\{.*|<.*|\[.*"
 )
+_DOLLAR_WORD = re.compile(r"\$[a-z][A-Za-z]{5,}")
+# What a variable that holds a password is called.
+_HOLDER = re.compile(r"(?i)pass|pw|token|key|cred|auth|(?:\$|my|db|api|app|user|client)secret")
 _OBVIOUS = re.compile(
     r"(?i)\*{3}|\.{3}|…|x{4}|(?<![a-z0-9])(?:your|example|dummy|fake|placeholder|redacted|masked"
     r"|change[_-]?(?:me|this|it)|replace|xxx)(?![a-z0-9])"
@@ -20,6 +23,10 @@ _TERM = re.compile(
     r"(?:[_-][a-z]+)*|\d{1,4}-(?:bit|byte|char|digit)\w*|v\d+(?:\.\d+)+"
 )
 _CODE = re.compile(r"[A-Za-z_][\w]*(?:\??\.[A-Za-z_]+\d{0,2})+[!?]?|[\w.:]+[(\[<].*|[&*!]\w+")
+# Names in which a digit is no sign of a password: `bytes32`, `password1_field`, `new_password2`.
+_NAME_WITH_DIGIT = re.compile(
+    r"[A-Za-z_]+(?:32|64|256)[A-Za-z_]*|(?=.*(?:passw|pwd))[a-z]+\d?(?:_[a-z]+\d?)+"
+)
 # Such as `Jo.Smith84`, which only a digit tells from an attribute or a file.
 _DOTTED_PASSWORD = re.compile(r"(?=.*\d)[A-Za-z\d]+\.[A-Za-z\d]+")
 _PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|[\w./-]+\.[a-z]{2,4}")
@@ -33,6 +40,11 @@ def is_stand_in(value: str) -> bool:
     """A variable, or something that says that it is only an example."""
     is_variable = _VARIABLE.fullmatch(value) and not has_random_word(value)
     return bool(is_variable or _OBVIOUS.search(value)) or len(set(value)) < 3
+
+
+def is_spelt_with_dollar(value: str) -> bool:
+    """Whether `$` stands for an S, as in `$unshine`, and starts no variable such as `$dbPass`."""
+    return bool(_DOLLAR_WORD.fullmatch(value)) and not _HOLDER.search(value)
 
 
 def has_random_word(value: str) -> bool:
@@ -58,7 +70,7 @@ def could_be_password(value: str, *, is_literal: bool) -> bool:
     if _is_code(value):
         return is_literal and _DOTTED_PASSWORD.fullmatch(value) is not None
     if re.search(r"\d|[!@#$%^&*+].", value):
-        return is_literal or not re.fullmatch(r"[A-Za-z_]+(?:32|64|256)[A-Za-z_]*", value)
+        return is_literal or not _NAME_WITH_DIGIT.fullmatch(value)
     return is_literal and not _is_usual(value)
 
 
