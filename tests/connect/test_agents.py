@@ -117,6 +117,13 @@ def test_one_bad_file_changes_nothing(project, path, text, said):
     assert files(project) == before
 
 
+def test_a_comment_in_geminis_settings_is_named_as_such(project):
+    project.write("../.gemini/settings.json", '{\n  // Ours\n  "theme": "dark"\n}\n')
+    said = project.run("connect", "gemini", status=1).stderr
+    assert ".gemini/settings.json:2: This is not valid JSON" in said
+    assert "Remove the comment." in said
+
+
 def test_edits_to_the_skill_and_the_server_are_kept(project):
     root = find_root(project.root)
     connect(root, CLAUDE)

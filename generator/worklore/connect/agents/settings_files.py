@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from worklore.connect.agents import BRIEFING_COMMAND, HOOK_COMMAND, Agent, Hook
 from worklore.connect.agents.instructions import Block
-from worklore.diagnostics import WorkloreError
+from worklore.diagnostics import InvalidFileError, WorkloreError
 from worklore.workspace.formats.front_matter import read_json_object
 
 T = TypeVar("T", dict[str, Any], list[Any])
@@ -161,7 +161,12 @@ def _load_toml(text: str, path: str) -> dict[str, Any]:
 
 
 def _load(text: str, path: str) -> dict[str, Any]:
-    return read_json_object(text, path) if text.strip() else {}
+    try:
+        return read_json_object(text, path) if text.strip() else {}
+    except InvalidFileError as error:
+        # A diagnostic's code is for the files of the workspace, and this is an agent's.
+        found = error.diagnostics[0]
+        raise WorkloreError(f"{path}:{found.line}: {found.message}") from None
 
 
 def _child(parent: dict[str, Any], key: str, empty: T, path: str) -> T:
