@@ -110,6 +110,24 @@ def test_a_branch_spelt_like_a_hash_is_resolved_everywhere(repo):
         assert [each["id"] for each in repo.json("list", "--commit", name)] == [said["id"]]
 
 
+def test_a_range_stands_for_its_commits(repo):
+    a, b, c, _ = (commit_file(repo, f"{name}.py") for name in "abcd")
+    said = repo.json("record", "--title", "T", "--commit", f"{a[:8]}..HEAD~1,{c}")
+    session = repo.read().sources[said["id"]]
+    assert (session.commits, session.paths) == ([b, c], ["b.py", "c.py"])
+
+
+@pytest.mark.parametrize("typed", ["gone..HEAD", "HEAD~1...HEAD", "HEAD..HEAD~1", "main..side"])
+def test_a_range_that_gives_no_commits_of_this_branch_is_refused(repo, typed):
+    commit_file(repo, "a.py")
+    repo.git("switch", "-c", "side")
+    commit_file(repo, "b.py")
+    repo.git("switch", "main")
+    said = repo.run("record", "--title", "T", "--commit", typed, status=1).stderr
+    assert f"Nothing was recorded. `{typed}`" in said
+    assert repo.read().sessions == []
+
+
 @pytest.mark.parametrize("path", ["app/(shop)/home/cart/a.ts", "页面/home/cart/a.ts"])
 def test_a_path_in_the_repository_is_never_masked(repo, path):
     recorded = record(repo, commits=[commit_file(repo, path)])

@@ -15,7 +15,7 @@ from worklore.model.masking import find_secrets, mask_secrets, mask_value
 from worklore.model.record import SCHEMA_VERSION, Record
 from worklore.model.session import Session
 from worklore.model.task import strings_in
-from worklore.recording.commits import resolve_commits
+from worklore.recording.commits import resolve_commits, with_ranges_expanded
 from worklore.recording.developer import current_developer, sessions_folder
 from worklore.recording.references import References
 from worklore.repo.checkouts import checkout_at
@@ -102,9 +102,8 @@ class Draft:
 
     def _add_commits(self) -> None:
         record = self.record
-        record.commits, changed, unknown = resolve_commits(
-            self._root, self._checkout, record.commits
-        )
+        listed = with_ranges_expanded(self._checkout, record.commits)
+        record.commits, changed, unknown = resolve_commits(self._root, self._checkout, listed)
         record.paths = [*dict.fromkeys([*record.paths, *changed])]
         self.warnings += [f"git cannot resolve `{name}` here. Kept as given." for name in unknown]
 
