@@ -4,7 +4,7 @@ import sysconfig
 
 import pytest
 
-from support.hook_events import ClaudeSession
+from support.hook_events import ClaudeSession, send
 from worklore import find_root
 from worklore.connect.agents import AGENTS
 from worklore.connect.agents.install import connect
@@ -44,6 +44,12 @@ def test_it_says_when_a_hook_ran_and_why_one_failed(repo):
     assert said["claude Stop hook"].startswith("Ran 20")
     assert said["claude SessionStart hook"] == "Has not run yet."
     assert "Failed 20" in said["claude capture"]
+
+
+def test_it_says_where_a_hooks_option_is_wrong(repo):
+    connect(find_root(repo.root), AGENTS["claude"])
+    assert send(repo.path, {"hook_event_name": "SessionStart"}, "claude", "--budget=9k") == {}
+    assert wrong(repo)["claude SessionStart hook"].endswith("Correct it in .claude/settings.json.")
 
 
 def test_it_names_the_command_that_mends_a_connection(repo):

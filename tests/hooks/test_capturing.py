@@ -189,6 +189,18 @@ def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, ag
     assert [(each.branch, each.paths) for each in captured(repo)] == [("main", ["merged.py"])]
 
 
+@pytest.mark.parametrize("root", ["docs/notes", "."])
+def test_paths_in_closing_words_are_from_the_top_wherever_the_workspace_is(repo, root):
+    shutil.rmtree(repo.root)
+    project = Project(repo.path, root)
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(repo.path / "docs/a.md")}}
+    words = f"Moved {repo.path.parent}/other/plan.md to {repo.path}/docs/a.md."
+    for name, fields in (("PostToolUse", edit), ("Stop", {"last_assistant_message": words})):
+        event = {"session_id": "one", "hook_event_name": name, **fields}
+        send(repo.path, event, "claude", "--root", root)
+    assert [record.summary for record in captured(project)] == ["Moved [path] to docs/a.md."]
+
+
 def test_without_git_the_record_is_still_written(project):
     agent = ClaudeSession(project)
     agent.prompt("Implement the following plan:\n\n# Plan: Cap webhook retries\n\nPRIVATE")

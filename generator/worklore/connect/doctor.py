@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worklore.connect.agents import AGENTS, Agent, settings_files
-from worklore.connect.agents.activity import CAPTURE, last_runs
 from worklore.connect.agents.install import connected_agents, files_of, read_file
 from worklore.connect.agents.switches import switches
 from worklore.diagnostics import WorkloreError
 from worklore.extras import how_to_install
+from worklore.recording.capture.local_files import CAPTURE, last_runs
 from worklore.recording.developer import current_developer
 from worklore.repo.root import SETTINGS_NAME, Root
 from worklore.repo.unseen import unseen_files

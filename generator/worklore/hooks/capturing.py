@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
+from worklore.connect.agents import Moment
 from worklore.hooks.background import start_job
 from worklore.hooks.events import Event
 from worklore.hooks.memory import Memory
@@ -16,42 +17,67 @@ from worklore.repo.root import Root
 
 # How long a hook waits for the record. Past that, it is finished in the background.
 _WAIT_SECONDS = {"start": 3, "tool": 6, "turn end": 6, "session end": 2}
+# How old a commit may be to count as a quiet command's own: with its subject, and without.
 _COMMIT_SECONDS = 600
 _JUST_NOW_SECONDS = 30
 
 
 def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None:
-    log, moment = SessionLog(root, event.agent.name, event.session), event.moment
-    about = {"agent": event.agent.name, "session": event.session}
-    if moment == "prompt" and not event.sub_agent:
-        notes = prompt_notes(event.prompt)
-    placed = [each for note in notes if (each := _placed(log, note, memory))]
-    if folders := {note.folder for note in placed if note.kind in ("commit", "amend")}:
-        placed += _work_of_others(log, folders)
-    if moment in ("start", "session end") and log.file.exists():
-        placed.append(Note("resumed" if moment == "start" else "ended", time=time.time()))
-    was_open = moment == "session end" and log.needs_settling
-    if placed:
-        log.add(placed)
-    if moment == "start" and any(each.needs_settling for each in pending_logs(root)):
-        start_job(root, "sweep", wait=_WAIT_SECONDS[moment])
-    elif moment == "recording" and event.tool_call.name.endswith("record_session"):
-        from worklore.recording.capture.replacing import announce_record
+    """`notes` are those of the event's tool call, if it has one."""
+    log = SessionLog(root, event.agent.name, event.session)
+    match event.moment:
+        case "start":
+            _open_session(log)
+        case "prompt" if not event.sub_agent:
+            _keep(log, prompt_notes(event.prompt), memory)
+        case "recording" if event.tool_call.name.endswith("record_session"):
+            from worklore.recording.capture.replacing import announce_record
 
-        announce_record(log)
-    elif moment == "answer" and log.is_pending:
-        memory.hold("answer", _private(Note("said", event.closing_words), root.repository).text)
-    elif moment == "turn end" and not event.sub_agent and log.needs_settling:
-        words = event.closing_words or memory.take("answer")
-        wait = _WAIT_SECONDS[moment]
-        start_job(root, "turn", wait=wait, **about, words=words, transcript=event.transcript)
-    elif was_open or (log.is_pending and any(note.kind == "recorded" for note in placed)):
-        start_job(root, "settle", wait=_WAIT_SECONDS[moment], **about)
+            announce_record(log)
+        case "tool":
+            kept = _keep(log, notes, memory)
+            if log.is_pending and any(note.kind == "recorded" for note in kept):
+                _run_job(log, "settle", "tool")
+        case "answer" if log.is_pending:
+            memory.hold("answer", _private(Note("said", event.closing_words), root.repository).text)
+        case "turn end" if not event.sub_agent and log.needs_settling:
+            words = event.closing_words or memory.take("answer")
+            _run_job(log, "end_turn", "turn end", words=words, transcript=event.transcript)
+        case "session end" if log.file.exists():
+            _close_session(log)
 
 
-def _placed(log: SessionLog, note: Note, memory: Memory) -> Note | None:
+def _open_session(log: SessionLog) -> None:
+    if log.file.exists():
+        log.add([Note("resumed", time=time.time())])
+    if any(each.needs_settling for each in pending_logs(log.root)):
+        start_job(log.root, "sweep", wait=_WAIT_SECONDS["start"])
+
+
+def _close_session(log: SessionLog) -> None:
+    was_unsettled = log.needs_settling
+    log.add([Note("ended", time=time.time())])
+    if was_unsettled:
+        _run_job(log, "settle", "session end")
+
+
+def _run_job(log: SessionLog, job: str, moment: Moment, **details: str) -> None:
+    start_job(log.root, job, _WAIT_SECONDS[moment], agent=log.agent, session=log.session, **details)
+
+
+def _keep(log: SessionLog, notes: list[Note], memory: Memory) -> list[Note]:
+    """Adds to the log those notes that are about this repository, and returns them."""
+    kept = [each for note in notes if (each := _as_logged(log, note, memory))]
+    if folders := {note.folder for note in kept if note.is_commit}:
+        kept += _work_of_others(log, folders)
+    if kept:
+        log.add(kept)
+    return kept
+
+
+def _as_logged(log: SessionLog, note: Note, memory: Memory) -> Note | None:
     """The note as the log keeps it, under the checkout that it is about. None if there is none."""
-    root, is_file = log.root, note.kind in ("named", "edited", "removed")
+    root, is_file = log.root, note.changes_file or note.kind == "named"
     if note.kind == "read" or "\0" in note.text + note.folder:
         return None
     if note.kind == "named" and not _was_just_written(note.text, memory):
@@ -60,6 +86,7 @@ def _placed(log: SessionLog, note: Note, memory: Memory) -> Note | None:
     real = Path(os.path.realpath(place))
     if place.startswith("~") or not (top := worktree_of(real, root.repository)):
         return None
+    # A plan may be carried out in any checkout.
     folder = "" if note.kind == "plan" else str(top / root.prefix)
     note = note._replace(folder=folder, branch=branch_in_head(top), time=time.time())
     if is_file:
@@ -69,7 +96,7 @@ def _placed(log: SessionLog, note: Note, memory: Memory) -> Note | None:
         if note.kind == "named" and _is_anothers(log, path, memory.last_event):
             return None
         return note._replace(kind="edited" if note.kind == "named" else note.kind, text=path)
-    if note.kind in ("commit", "amend"):
+    if note.is_commit:
         note = note._replace(text=_commit_hash(real if real.is_dir() else top, note))
         if not note.text:
             return None
@@ -81,19 +108,20 @@ def _was_just_written(path: str, memory: Memory) -> bool:
 
 
 def _is_anothers(log: SessionLog, path: str, since: float) -> bool:
-    others = (other for other in pending_logs(log.root) if other.file != log.file)
-    return any(note.text == path and note.time > since for each in others for note in each.read())
+    theirs = (note for other in log.others_pending() for note in other.read())
+    return any(note.text == path and note.time > since for note in theirs)
 
 
 def _work_of_others(log: SessionLog, folders: set[str]) -> Iterator[Note]:
     """What parallel sessions have changed since their last commit, which this one may sweep up."""
-    for other in (each for each in pending_logs(log.root) if each.file != log.file):
+    for other in log.others_pending():
         for note in takewhile(lambda each: each.kind != "commit", reversed(other.read())):
-            if note.kind in ("edited", "removed") and note.folder in folders:
-                yield note._replace(kind="another's", time=time.time())
+            if note.changes_file and note.folder in folders:
+                yield note._replace(kind="parallel", time=time.time())
 
 
 def _commit_hash(folder: Path, note: Note) -> str:
+    """The whole hash. A quiet git prints none, so then the subject or the time has to find it."""
     from worklore.repo.git.questions import resolve_commit
     from worklore.repo.git.working_tree import commit_with_subject, head_if_made_since
 

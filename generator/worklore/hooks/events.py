@@ -3,18 +3,17 @@
 import json
 from typing import Any, NamedTuple
 
-from worklore.connect.agents import AGENTS, Agent
-from worklore.recording.capture.notes import (
-    ToolCall,
-    first_text,
-    stated_success,
-    text_in,
-    unwrapped,
-)
-from worklore.recording.capture.shell import join
+from worklore.connect.agents import AGENTS, Agent, Moment
+from worklore.recording.capture.loose_json import first_text, text_in
+from worklore.recording.capture.shell import join_path
+from worklore.recording.capture.tool_calls import ToolCall, plain_output, stated_success
 
-# Whichever agent's name an event has: some agents also run Claude Code's hooks.
+# One table for all agents' names of events, since some also run Claude Code's hooks.
 _MOMENTS = {hook.event.lower(): hook.moment for agent in AGENTS.values() for hook in agent.hooks}
+_RESULT_KEYS = (
+    *("tool_response", "toolResult", "tool_result", "tool_output"),
+    *("error", "error_message"),
+)
 
 
 class Event(NamedTuple):
@@ -28,16 +27,15 @@ class Event(NamedTuple):
     payload: dict[str, Any]
 
     @property
-    def moment(self) -> str:
-        return _MOMENTS.get(self.name.lower(), "")
+    def moment(self) -> Moment | None:
+        return _MOMENTS.get(self.name.lower())
 
     @property
     def prompt(self) -> str:
         """Gemini puts the context that hooks gave it in front."""
         prompt = first_text(self.payload, "prompt")
-        return (
-            prompt.rpartition("</hook_context>")[2] if "<hook_context>" in prompt[:50] else prompt
-        )
+        has_context = "<hook_context>" in prompt[:50]
+        return prompt.rpartition("</hook_context>")[2] if has_context else prompt
 
     @property
     def closing_words(self) -> str:
@@ -52,28 +50,22 @@ class Event(NamedTuple):
         payload = self.payload
         if self.name == "afterFileEdit":
             return ToolCall("edit", payload, "", True, self.folder)
-        keys = (
-            "tool_response",
-            "toolResult",
-            "tool_result",
-            "tool_output",
-            "error",
-            "error_message",
-        )
-        result = next((payload[key] for key in keys if payload.get(key)), "")
-        output = unwrapped(text_in(result))
-        outcome = first_text(result, "resultType", "result_type")
-        has_failed = isinstance(result, dict) and (result.get("error") or result.get("interrupted"))
-        succeeded: bool | None = True
-        if self.name.endswith("Failure") or has_failed or outcome not in ("", "success"):
-            succeeded = False
-        elif self.agent.name != "claude":
-            # Codex alone does not say how a command ended.
-            stated = stated_success(output)
-            succeeded = stated if self.agent.name == "codex" else stated is not False
+        result = next((payload[key] for key in _RESULT_KEYS if payload.get(key)), "")
+        output = plain_output(text_in(result))
         name = first_text(payload, "tool_name", "toolName")
         arguments = payload.get("tool_input") or payload.get("toolArgs")
-        return ToolCall(name, arguments, output, succeeded, self.folder)
+        return ToolCall(name, arguments, output, self._succeeded(result, output), self.folder)
+
+    def _succeeded(self, result: Any, output: str) -> bool | None:
+        outcome = first_text(result, "resultType", "result_type")
+        has_error = isinstance(result, dict) and (result.get("error") or result.get("interrupted"))
+        if self.name.endswith("Failure") or has_error or outcome not in ("", "success"):
+            return False
+        if self.agent.name == "claude":  # A failure has an event of its own.
+            return True
+        stated = stated_success(output)
+        # The others state any exit code but 0. Codex may say nothing of a failure.
+        return stated if self.agent.name == "codex" else stated is not False
 
     def reply(self, context: str) -> str:
         """No one form suits all: Copilot ignores the nested one, and Codex refuses both at once."""
@@ -90,6 +82,7 @@ class Event(NamedTuple):
 
 
 def read_event(installed_for: Agent, name: str, payload: dict[str, Any]) -> Event:
+    """`name` is the event's name, for an agent whose payload lacks it."""
     agent = _sender(payload) if installed_for.name == "claude" else installed_for
     sub_agent = first_text(payload, "agent_id", "agentId")
     own = first_text(payload, "conversation_id", "session_id", "sessionId")
@@ -97,15 +90,17 @@ def read_event(installed_for: Agent, name: str, payload: dict[str, Any]) -> Even
     parent = first_text(payload, "parent_agent_id", "parentAgentId") if own == sub_agent else ""
     roots = payload.get("workspace_roots")
     first_root = text_in(roots[:1]) if isinstance(roots, list) else ""
-    folder = first_text(payload, "cwd") or (first_root and join("", first_root))
+    folder = first_text(payload, "cwd") or (first_root and join_path("", first_root))
     name = name or first_text(payload, "hook_event_name")
-    return Event(agent, name, " ".join((parent or own).split())[:200], sub_agent, folder, payload)
+    session = " ".join((parent or own).split())[:200]
+    return Event(agent, name, session, sub_agent, folder, payload)
 
 
 def _sender(payload: dict[str, Any]) -> Agent:
     """Cursor and Copilot also run the hooks in Claude Code's settings."""
     if "cursor_version" in payload:
         return AGENTS["cursor"]
+    # Only Copilot sends the time. It names no transcript, or its own log of events.
     transcript = first_text(payload, "transcript_path") or "events.jsonl"
     is_copilot = "timestamp" in payload and transcript.endswith("events.jsonl")
     return AGENTS["copilot" if is_copilot else "claude"]

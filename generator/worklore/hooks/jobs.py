@@ -3,17 +3,19 @@
 import json
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from worklore.connect.agents.activity import CAPTURE, note_run
 from worklore.diagnostics import WorkloreError
-from worklore.hooks.running import describe
+from worklore.hooks.running import describe_failure
 from worklore.recording.capture import live
+from worklore.recording.capture.local_files import CAPTURE, note_run
 from worklore.recording.capture.log import SessionLog, pending_logs
-from worklore.recording.capture.notes import WORK, Note
+from worklore.recording.capture.notes import Note, after_last
 from worklore.recording.capture.privacy import made_private
+from worklore.recording.capture.transcripts import read_transcript
+from worklore.recording.capture.transcripts.rows import Step
 from worklore.repo.root import Root, find_root
 from worklore.workspace.trellis.active_task import active_task
 from worklore.workspace.trellis.task_names import folder_name_in
@@ -34,53 +36,62 @@ def index(root: Root) -> None:
 def sweep(root: Root) -> None:
     """Settles what killed agents left, and commits the records of work committed since."""
     for log in pending_logs(root):
-        _settle(log)
+        settle(root, log.agent, log.session)
 
 
 def settle(root: Root, agent: str, session: str) -> None:
-    _settle(SessionLog(root, agent, session))
+    with _reported(root, agent):
+        live.settle(SessionLog(root, agent, session))
 
 
-def turn(root: Root, agent: str, session: str, words: str, transcript: str) -> None:
+def end_turn(root: Root, agent: str, session: str, words: str, transcript: str) -> None:
+    """Notes how the turn ended, and settles the session."""
     log = SessionLog(root, agent, session)
-    notes = log.read()
-    start = max((at + 1 for at, note in enumerate(notes) if note.kind == "said"), default=0)
-    if any(note.kind in (*WORK, "test") for note in notes[start:]):
-        tops = {
-            root.repository.as_posix(),
-            *(Path(n.folder).parent.as_posix() for n in notes if n.folder),
-        }
-        told = [made_private(note, tops) for note in _transcript_end(transcript)]
-        said = made_private(Note("said", words), tops)
-        # Copilot's event has no words, and Gemini's has all those of the turn.
-        if told and told[-1].kind == "said" and (not words or said.text.endswith(told[-1].text)):
-            said = told[-1] if told[-1].text else said
-        # Codex's events do not say whether a test passed.
-        results = {note.text: note.detail for note in told if note.kind == "test"}
-        last = {note.text: note for note in notes[start:] if note.kind == "test"}
-        tests = [n._replace(detail=results.get(n.text, "")) for n in last.values() if not n.detail]
-        task = Note("task", folder_name_in(active_task(root, session) or ""))
-        log.add(note._replace(time=time.time()) for note in (*tests, task, said))
-    _settle(log)
+    with _reported(root, agent):
+        log.add(note._replace(time=time.time()) for note in _closing_notes(log, words, transcript))
+        live.settle(log)
 
 
-def _transcript_end(path: str) -> list[Note]:
-    from worklore.recording.capture.transcripts import read_transcript
+def _closing_notes(log: SessionLog, words: str, transcript: str) -> list[Note]:
+    """Test results, the task and the closing words. A turn with no work or test run has none."""
+    root, notes = log.root, log.read()
+    turn = notes[after_last("said", notes) :]
+    if not any(note.is_work or note.kind == "test" for note in turn):
+        return []
+    roots = {root.path, *(Path(note.folder) for note in notes if note.folder)}
+    tops = {f"{each.as_posix()}/".removesuffix(root.prefix).rstrip("/") for each in roots}
+    steps = _last_steps(transcript)
+    said = made_private(Note("said", words), tops)
+    # Copilot's event has no words, and Gemini's has all those of the turn.
+    if steps and steps[-1].kind == "answer":
+        answer = made_private(steps[-1].notes[0], tops)
+        if answer.text and (not words or said.text.endswith(answer.text)):
+            said = answer
+    # Codex's events do not say whether a test passed.
+    runs = (made_private(n, tops) for step in steps for n in step.notes if n.kind == "test")
+    results = {run.text: run.detail for run in runs}
+    latest = {note.text: note for note in turn if note.kind == "test"}
+    tests = [n._replace(detail=results.get(n.text, "")) for n in latest.values() if not n.detail]
+    return [*tests, Note("task", folder_name_in(active_task(root, log.session) or "")), said]
 
+
+def _last_steps(transcript: str) -> list[Step]:
     with suppress(WorkloreError, OSError, ValueError):
-        if Path(path).is_file():
-            steps = read_transcript(Path(path), _TRANSCRIPT_BYTES)[1]
-            return [note for step in steps for note in step.notes or [Note(step.kind)]]
+        if Path(transcript).is_file():
+            _, steps = read_transcript(Path(transcript), _TRANSCRIPT_BYTES)
+            return [*steps]
     return []
 
 
-def _settle(log: SessionLog) -> None:
+@contextmanager
+def _reported(root: Root, agent: str) -> Iterator[None]:
+    """Leaves the outcome for `doctor`. One session's trouble must not stop the others."""
     try:
-        live.settle(log)
-    except Exception as error:  # One session's trouble must not keep the others' records back.
-        note_run(log.root, log.agent, CAPTURE, describe(error))
+        yield
+    except Exception as error:
+        note_run(root, agent, CAPTURE, describe_failure(error))
     else:
-        note_run(log.root, log.agent, CAPTURE)
+        note_run(root, agent, CAPTURE)
 
 
 if __name__ == "__main__":
@@ -88,6 +99,6 @@ if __name__ == "__main__":
         "index": index,
         "sweep": sweep,
         "settle": settle,
-        "turn": turn,
+        "end_turn": end_turn,
     }
     jobs[sys.argv[1]](find_root(sys.argv[2], must_exist=False), **json.load(sys.stdin.buffer))

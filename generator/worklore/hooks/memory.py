@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from worklore.hooks.events import Event
-from worklore.recording.capture.log import file_name, hooks_folder, make_folder
+from worklore.recording.capture.local_files import file_name, hooks_folder, make_folder
 from worklore.repo.root import Root
 
 _FOLDER = "memory"
@@ -27,6 +27,7 @@ class Memory:
         return self._file.stat().st_mtime if self._file.exists() else time.time()
 
     def touch(self) -> None:
+        """Makes now the time of the `last_event`."""
         self._file.touch()
 
     def known(self, kind: str) -> dict[str, int]:
@@ -40,7 +41,7 @@ class Memory:
         return found
 
     def add(self, kind: str, values: Iterable[str]) -> set[str]:
-        """Returns those that no hook running beside this one has added first."""
+        """Adds them, and returns those that no hook running beside this one has added first."""
         values = set(values)
         lines = "".join(f"{json.dumps([kind, value, os.getpid()])}\n" for value in values)
         with self._file.open("ab", buffering=0) as stream:
@@ -52,6 +53,7 @@ class Memory:
         self._file.with_suffix(f".{kind}").write_text(text, "utf-8", "replace")
 
     def take(self, kind: str) -> str:
+        """The text that is held, once."""
         file = self._file.with_suffix(f".{kind}")
         if not file.exists():
             return ""

@@ -21,6 +21,7 @@ def briefing(root: Root, event: Event, budget: int | None, task: str | None) -> 
 
     budget = budget or (DEFAULT_BUDGET if event.moment == "start" else _SUB_AGENT_BUDGET)
     text = briefing_at_once(root, budget, task)
+    # A budget counts characters, and a Chinese one takes three bytes.
     while len(text.encode()) > _MOST_BYTES:
         text = briefing_at_once(root, len(text) * (_MOST_BYTES - 300) // len(text.encode()), task)
     return text
@@ -41,27 +42,27 @@ def briefing_at_once(root: Root, budget: int, task: str | None) -> str:
     return text
 
 
-def related(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
-    if event.moment == "prompt":
-        from worklore.recall.search.small_talk import is_small_talk
+def related_to_prompt(root: Root, event: Event, memory: Memory) -> str:
+    from worklore.recall.search.small_talk import is_small_talk
 
-        text = (
-            ""
-            if is_small_talk(event.prompt)
-            else _new_to_agent(root, event, memory, event.prompt, [])
-        )
-        if event.agent.name != "cursor":
-            return text
-        # Cursor takes no context with a prompt, so it comes with the first tool's result.
-        memory.hold("related", text)
+    prompt = event.prompt
+    text = "" if is_small_talk(prompt) else _new_to_agent(root, event, memory, prompt, [])
+    if event.agent.name != "cursor":
+        return text
+    # Cursor takes no context with a prompt, so it comes with the first tool's result.
+    memory.hold("related", text)
+    return ""
+
+
+def related_to_files(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
+    """What bears on the files that the agent has just opened for the first time."""
+    if event.name == "afterFileEdit":  # Cursor takes no reply to it.
         return ""
-    if event.moment != "tool" or event.name == "afterFileEdit":
-        return ""
+    if held := memory.take("related"):
+        return held
     touched = (_own_file(root, note.text) for note in notes if note.kind in ("read", "edited"))
     paths = sorted({*filter(None, touched)} - memory.known("path").keys())
-    return memory.take("related") or (
-        _new_to_agent(root, event, memory, "", paths) if paths else ""
-    )
+    return _new_to_agent(root, event, memory, "", paths) if paths else ""
 
 
 def _new_to_agent(root: Root, event: Event, memory: Memory, text: str, paths: list[str]) -> str:
@@ -69,22 +70,23 @@ def _new_to_agent(root: Root, event: Event, memory: Memory, text: str, paths: li
 
     own = SessionLog(root, event.agent.name, event.session).record_ids()
     shown = memory.known("id")
-    put_off = []
+    is_cache_stale = False
 
     def refresh_later() -> None:
-        put_off.append(True)
+        nonlocal is_cache_stale
+        is_cache_stale = True
         start_job(root, "index")
 
     hits = find_related(root, text, paths, skip=shown, ignore=own, refresh_later=refresh_later)
-    if not put_off:  # Otherwise the file's next read asks again.
+    if not is_cache_stale:  # Otherwise the file's next read asks again.
         memory.add("path", paths)
     new = memory.add("id", (hit["id"] for hit in hits))
     return related_text([hit for hit in hits if hit["id"] in new])
 
 
 def _own_file(root: Root, path: str) -> str | None:
+    """Its path in the repository. None for a record, and for what is no file there."""
     file = Path(os.path.realpath(path))
-    is_code = file.is_relative_to(root.repository) and not file.is_relative_to(
-        root.path / "workspace"
-    )
-    return root.relative(file) if is_code and os.path.isfile(file) else None  # noqa: PTH113
+    if not file.is_relative_to(root.repository) or file.is_relative_to(root.path / "workspace"):
+        return None
+    return root.relative(file) if os.path.isfile(file) else None  # noqa: PTH113

@@ -6,16 +6,16 @@ import os
 import sys
 import time
 from contextlib import suppress
-from itertools import pairwise
+from itertools import takewhile
 from pathlib import Path
 from typing import NoReturn
 
 from worklore.connect.agents import AGENTS, Agent
-from worklore.connect.agents.activity import note_run
 from worklore.connect.agents.switches import switches
 from worklore.hooks.events import Event, read_event
 from worklore.hooks.memory import Memory, forget_old_sessions
-from worklore.recording.capture.notes import notes_of
+from worklore.recording.capture.local_files import note_run
+from worklore.recording.capture.tool_calls import notes_of
 from worklore.repo.root import Root, find_root
 
 DEADLINE_SECONDS = 8
@@ -27,11 +27,11 @@ def run_hook(arguments: list[str]) -> NoReturn:
     try:
         run.answer()
     except BaseException as error:
-        run.end(describe(error))
+        run.end(describe_failure(error))
     run.end("")
 
 
-def describe(error: BaseException) -> str:
+def describe_failure(error: BaseException) -> str:
     from worklore.diagnostics import WorkloreError, explain_os_error
     from worklore.model.masking import mask
 
@@ -44,21 +44,27 @@ class _Run:
     """One call of `worklore hook AGENT [EVENT] [OPTIONS]`."""
 
     def __init__(self, arguments: list[str]) -> None:
+        self._words: list[str] = []
+        self._options: dict[str, str] = {}
         # cmd.exe passes on the `; exit 0` that other shells act on.
-        words = arguments[: arguments.index(";")] if ";" in arguments else arguments
-        words = [p for word in words for p in (word.split("=", 1) if word[:2] == "--" else [word])]
-        self._options = dict(pairwise(words))
-        self._words = words
-        self._place: tuple[Root, Event] | None = None
+        given = takewhile(lambda word: word != ";", arguments)
+        for word in given:
+            if word.startswith("--"):
+                option, has_value, value = word.partition("=")
+                self._options[option] = value if has_value else next(given, "")
+            else:
+                self._words.append(word)
+        # Where to report the outcome, and of what, once that is known.
+        self._answering: tuple[Root, Event] | None = None
 
     def answer(self) -> None:
         installed_for = AGENTS[self._words[0]]
-        named = self._options.get(installed_for.name, "")
+        event_name = self._words[1] if self._words[1:] else ""
         if sys.stdin.isatty():
             print("An agent runs this, with its event on standard input.", file=sys.stderr)
             return
         payload = json.loads(sys.stdin.buffer.read().decode(errors="replace").lstrip("\ufeff"))
-        event = read_event(installed_for, "" if named[:1] == "-" else named, payload)
+        event = read_event(installed_for, event_name, payload)
         root = self._root(event.folder, installed_for) or self._root("", installed_for)
         if not root or not event.moment:
             return
@@ -66,10 +72,11 @@ class _Run:
             return  # Its own hook answers the same event.
         if not os.path.isabs(event.folder):  # noqa: PTH117
             event = event._replace(folder=str(Path.cwd()))
-        self._place = root, event
+        self._answering = root, event
         sys.stdout.write(event.reply(self._context(root, event)))
 
     def _context(self, root: Root, event: Event) -> str:
+        """Does the hook's two jobs, and returns what to tell the model."""
         captures, recalls = switches(root)
         notes = notes_of(event.tool_call) if event.moment == "tool" else []
         memory = Memory(root, event)
@@ -80,14 +87,24 @@ class _Run:
         memory.touch()
         if event.moment == "start":
             forget_old_sessions(root)
-        if not recalls:
+        if not recalls or event.moment not in ("start", "sub-agent", "prompt", "tool"):
             return ""
         from worklore.hooks import recalling
 
-        if event.moment in ("start", "sub-agent"):
-            budget, task = self._options.get("--budget"), self._options.get("--task")
-            return recalling.briefing(root, event, int(budget) if budget else None, task)
-        return recalling.related(root, event, notes, memory)
+        if event.moment == "prompt":
+            return recalling.related_to_prompt(root, event, memory)
+        if event.moment == "tool":
+            return recalling.related_to_files(root, event, notes, memory)
+        return recalling.briefing(root, event, self._budget(event), self._options.get("--task"))
+
+    def _budget(self, event: Event) -> int | None:
+        given = self._options.get("--budget")
+        if given is None or given.isdecimal():
+            return int(given) if given else None
+        from worklore.diagnostics import WorkloreError
+
+        file = event.agent.hooks_file
+        raise WorkloreError(f"--budget takes a number of characters. Correct it in {file}.")
 
     def _root(self, folder: str, agent: Agent) -> Root | None:
         """The event's folder follows the agent into a worktree, where the hook's own may not."""
@@ -106,7 +123,8 @@ class _Run:
         with suppress(Exception):
             sys.stdout.flush()
         with suppress(Exception):
-            if self._place:
-                note_run(self._place[0], self._place[1].agent.name, self._place[1].name, error)
+            if self._answering:
+                root, event = self._answering
+                note_run(root, event.agent.name, event.name, error)
         # This also ends the other thread, and spares the time that Python takes to tidy up.
         os._exit(0)

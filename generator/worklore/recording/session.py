@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from worklore.model.masking import mask
-from worklore.recording.capture.replacing import give_way, running_session
+from worklore.recording.capture.replacing import running_session, withdraw_captured
 from worklore.recording.committing import commit_record
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft, already_recorded
@@ -53,7 +53,7 @@ def record_session(
         record.platform, record.platform_session = record.platform or running[0], running[1]
     file, created = _write(root, draft, idempotency_key, config.default_package)
     if created and record.platform_session and record.tells_of_work:
-        give_way(root, record.platform_session)
+        withdraw_captured(root, record.platform_session)
     warnings = [*config.warnings, *draft.warnings, *(each.message for each in unseen_files(root))]
     committed = False
     if config.auto_commit if commit is None else commit:

@@ -4,18 +4,29 @@ Every hook loads this table, so it imports nothing heavy.
 """
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 HOOK_COMMAND = "worklore hook"
 # What the first release installed. It only briefs.
 BRIEFING_COMMAND = "worklore context --hook"
+
+Moment = Literal[
+    "start",
+    "sub-agent",  # One is starting.
+    "prompt",
+    "recording",  # The agent is about to call `record_session`.
+    "tool",  # A tool has finished.
+    "answer",  # Cursor gives its closing words before the turn's end, in an event of their own.
+    "turn end",
+    "session end",
+]
 
 
 class Hook(NamedTuple):
     """A moment in a session, the agent's name for it (`event`), and the tools of interest."""
 
     event: str
-    moment: str
+    moment: Moment
     matcher: str = ""
 
 

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from worklore.model.ids import digest
 from worklore.recording.capture.log import SessionLog
-from worklore.recording.capture.notes import WORK, Note
+from worklore.recording.capture.notes import Note, after_last
 from worklore.recording.capture.work import Work, as_file
 from worklore.recording.committing import commit_record
 from worklore.repo.checkouts import branch_in_head
@@ -32,7 +32,7 @@ class _Piece:
     start: int = 0
     end: int = 0
     path: str = ""
-    # Of the texts that capture wrote. Any other text is a person's.
+    # Digests of the last two texts written here. Any other text is a person's edit.
     digests: list[str] = field(default_factory=list)
     # HEAD when the work was last seen uncommitted.
     base: str = ""
@@ -43,6 +43,7 @@ class _Piece:
     is_deleted: bool = False
 
     def close(self, at: int) -> None:
+        """Leaves the record as it is. The notes from `at` on go into a further one."""
         self.earlier_paths += filter(None, [self.path])
         self.start = self.end = at
         self.path, self.digests, self.base = "", [], ""
@@ -57,17 +58,18 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> None:
         silence = time.time() - (notes[-1].time if notes else 0)
         last = next((note.kind for note in reversed(notes) if note.kind != "resumed"), "")
         is_between_turns = silence > _ABANDONED_SECONDS or last in ("said", "ended")
+        commits_now = may_commit and is_between_turns
         is_open = False
-        for folder in dict.fromkeys(note.folder for note in notes if note.kind in WORK):
+        for folder in dict.fromkeys(note.folder for note in notes if note.is_work):
             # A worktree that was removed took its record with it.
             if Path(folder).parent.is_dir():
-                capture = _Capture(log, folder, notes, pieces)
-                capture.update()
-                if may_commit and is_between_turns:
-                    capture.commit_if_done()
-                is_open |= bool(capture.piece.path)
+                keeper = _RecordKeeper(log, folder, notes, pieces)
+                keeper.update()
+                if commits_now:
+                    keeper.commit_if_done()
+                is_open |= bool(keeper.piece.path)
         if is_open and silence < _FORGOTTEN_SECONDS:
-            log.mark_pending(stamp if may_commit and is_between_turns else "")
+            log.mark_pending(stamp if commits_now else "")
         else:
             log.mark_done(stamp)
 
@@ -85,8 +87,11 @@ class _Pieces(dict[str, _Piece]):
 
 
 def _with_merged_work(log: SessionLog, notes: list[Note], pieces: _Pieces) -> list[Note]:
-    """A sub-agent's worktree may be merged, and removed, before the turn ends."""
-    commits = {note.folder: note.text for note in notes if note.kind in ("commit", "amend")}
+    """The notes, with those of a worktree that has been merged here made this checkout's own.
+
+    A sub-agent's worktree may be merged, and removed, before the turn ends.
+    """
+    commits = {note.folder: note.text for note in notes if note.is_commit}
     home, count = str(log.root.path), len(notes)
     for folder, hash_ in commits.items():
         if folder not in (home, *pieces) and working_tree.head_has(log.root.repository, hash_):
@@ -99,8 +104,8 @@ def _with_merged_work(log: SessionLog, notes: list[Note], pieces: _Pieces) -> li
     ]
 
 
-class _Capture:
-    """The keeper of one session's record in one checkout: it writes, commits or withdraws it."""
+class _RecordKeeper:
+    """Writes, commits or withdraws one session's record in one checkout."""
 
     def __init__(self, log: SessionLog, folder: str, notes: list[Note], pieces: _Pieces) -> None:
         self._log, self._pieces = log, pieces
@@ -108,18 +113,19 @@ class _Capture:
         self._top = self._root.repository
         # Positions are kept, so another checkout's note is blanked and not dropped.
         self._notes = [
-            note if note.folder in ("", folder) else Note("", time=note.time) for note in notes
+            note if note.folder in ("", folder) else Note("elsewhere", time=note.time)
+            for note in notes
         ]
         self.piece = pieces.setdefault(folder, _Piece())
 
     def update(self) -> None:
+        """Rewrites the record, or withdraws it if the agent wrote its own or no work is left."""
         piece = self.piece
         if piece.path:
             self._let_go_if_taken()
-        recorded = [at for at, note in enumerate(self._notes) if note.kind == "recorded"]
-        if recorded and recorded[-1] >= piece.start:
+        if (recorded_until := after_last("recorded", self._notes)) > piece.start:
             self._withdraw()
-            piece.close(recorded[-1] + 1)
+            piece.close(recorded_until)
         if not piece.is_deleted and piece.end < len(self._notes):
             if work := self._work():
                 self._write(work)
@@ -145,6 +151,7 @@ class _Capture:
         return Work(self._root, self._notes[start:], self._notes[:start], self.piece.earlier_paths)
 
     def _let_go_if_taken(self) -> None:
+        """Closes the piece if git has its record, or a person has edited or deleted that."""
         piece, file = self.piece, self._top / self.piece.path
         if file.exists():
             is_edited = digest(file.read_text("utf-8", "replace")) not in piece.digests

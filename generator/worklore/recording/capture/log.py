@@ -3,36 +3,22 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from worklore.recording.capture.notes import WORK, Note
-from worklore.repo.checkouts import last_staged, shared_folder
+from worklore.recording.capture.local_files import file_name, hooks_folder, make_folder
+from worklore.recording.capture.notes import Note
+from worklore.repo.checkouts import last_staged
 from worklore.repo.root import Root
 
 _PENDING = ".pending"
 
 
-def hooks_folder(root: Root) -> Path:
-    """In git's own folder, which worktrees share and `git clean` leaves alone."""
-    has_git = (root.repository / ".git").exists()
-    return (shared_folder(root.repository) if has_git else root.cache) / "worklore"
-
-
-def make_folder(root: Root, name: str) -> Path:
-    folder = hooks_folder(root) / name
-    if folder.is_relative_to(root.cache):
-        root.make_cache()
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def file_name(*ids: str) -> str:
-    name = "-".join(ids)[:150]
-    return "".join(c if c == "-" or (c.isascii() and c.isalnum()) else "_" for c in name)
-
-
 class SessionLog:
-    """One session's notes, only ever added to. It is pending while it has work to settle."""
+    """One session's notes, which are only ever added to.
+
+    To *settle* a log is to bring the session's record up to date with it. It is *pending* from its
+    first work until git has that record. Meanwhile a marker file beside it holds the agent, the
+    session, and the `stamp` at which it was last settled.
+    """
 
     def __init__(self, root: Root, agent: str, session: str) -> None:
         self.root, self.agent, self.session = root, agent, session
@@ -56,10 +42,11 @@ class SessionLog:
         # One write to a file opened for appending does not mix with another hook's.
         with self.file.open("ab", buffering=0) as stream:
             stream.write("".join(f"\n{json.dumps(note)}" for note in notes).encode())
-        if any(note.kind in WORK for note in notes):
-            self.mark_pending("")
+        if any(note.is_work for note in notes):
+            self.mark_pending()
 
     def record_ids(self) -> list[str]:
+        """The records that were captured for this session."""
         state = self.state_file.read_text("utf-8") if self.state_file.exists() else ""
         return re.findall(r'/sessions/([\w-]+)\.md"', state)
 
@@ -76,13 +63,16 @@ class SessionLog:
     def needs_settling(self) -> bool:
         return self.is_pending and self._marker.read_text("utf-8").split("\n")[-1] != self.stamp
 
-    def mark_pending(self, settled_at: str) -> None:
+    def mark_pending(self, settled_at: str = "") -> None:
         self._marker.write_text(f"{self.agent}\n{self.session}\n{settled_at}", "utf-8")
 
     def mark_done(self, settled_at: str) -> None:
         self._marker.unlink(missing_ok=True)
         if self.stamp.split()[0] != settled_at.split()[0]:  # A hook added a note meanwhile.
-            self.mark_pending("")
+            self.mark_pending()
+
+    def others_pending(self) -> Iterator["SessionLog"]:
+        return (other for other in pending_logs(self.root) if other.file != self.file)
 
 
 def pending_logs(root: Root) -> Iterator[SessionLog]:

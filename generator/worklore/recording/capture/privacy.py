@@ -8,6 +8,7 @@ from worklore.model.masking import mask
 from worklore.recording.capture.notes import Note
 
 _MAX_CHARS = 20_000
+# What the agent's program, or a hook of ours, put into the conversation.
 _INJECTED = re.compile(
     r"(?s)<(system-reminder|hook_context|session_context|worklore|thinking)\b.*?(?:</\1>|\Z)"
     r"|(?m:^#{1,2} Worklore briefing.*)"
@@ -15,6 +16,7 @@ _INJECTED = re.compile(
 )
 # What an agent sets in a fence or quotes is most often a tool's output or the user's words.
 _QUOTED = re.compile(r"(?ms)^[ \t]*+(`{3,}+|~{3,}+).*?(?:^[ \t]*+\1|\Z)|^[ \t]*+>[^\n]*+\n?")
+# As in `You asked: "…"`.
 _USERS_WORDS = re.compile(
     r"(?i)(?:\b(?:as )?(?:you(?:r| have|'ve)?|the user(?:'s)?) "
     r"(?:ask|sa(?:id|y)|wrote|told|want|request|prompt|message|question|instruction)\w*"
@@ -23,6 +25,7 @@ _USERS_WORDS = re.compile(
 )
 # Chinese puts no space before a path, so only an ASCII word can be a path's earlier part.
 _BEFORE_PATH = r"(?<![A-Za-z0-9_./~-])(?:file://)?"
+# A path that is absolute, or leads home or upward. In quotes it may hold spaces.
 _PATH = re.compile(
     rf"""{_BEFORE_PATH}(?P<quote>(?<=["'`]))?
     (?:[A-Za-z]:[\\/]|\\\\|~\w*/|\$HOME/|\.\.[\\/]|/(?P<first>[\w.-]++)/|(?<![^\s"'`(=])/(?=\w+\.\w))
@@ -31,8 +34,8 @@ _PATH = re.compile(
     re.VERBOSE,
 )
 _FILE_NAME = re.compile(r"/\.\w|\.[A-Za-z]\w{0,7}(?::\d+)*$")
-# `/api/users` is more likely a route than a file. One with a file's name is not, nor one in these
-# folders or this machine's own.
+# `/api/users` is kept, as a web route. It is taken for a path if it ends in a file's name, or
+# starts with one of these folders or with one that this machine has.
 _SYSTEM_FOLDERS = {
     *("Users", "home", "root", "tmp", "private", "var", "etc", "opt", "usr", "mnt", "srv"),
     *("Volumes", "Library", "Applications", "workspace", "workspaces", "c", "d"),

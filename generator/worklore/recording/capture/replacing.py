@@ -4,7 +4,8 @@ import os
 import time
 from contextlib import suppress
 
-from worklore.recording.capture.log import SessionLog, hooks_folder, make_folder, pending_logs
+from worklore.recording.capture.local_files import hooks_folder, make_folder
+from worklore.recording.capture.log import SessionLog, pending_logs
 from worklore.recording.capture.notes import Note, platform_of
 from worklore.repo.root import Root
 
@@ -31,9 +32,8 @@ def running_session(root: Root) -> tuple[str, str] | None:
 
 def announce_record(log: SessionLog) -> None:
     """Tells the MCP server whose call is coming. Its own variables name only its first session."""
-    (make_folder(log.root, "sessions") / _ANNOUNCED).write_text(
-        f"{log.agent}\n{log.session}", "utf-8"
-    )
+    file = make_folder(log.root, "sessions") / _ANNOUNCED
+    file.write_text(f"{log.agent}\n{log.session}", "utf-8")
 
 
 def announced_session(root: Root) -> dict[str, str]:
@@ -48,7 +48,7 @@ def announced_session(root: Root) -> dict[str, str]:
     return {}
 
 
-def give_way(root: Root, session: str) -> None:
+def withdraw_captured(root: Root, session: str) -> None:
     """Withdraws that session's captured record, unless git has it."""
     for log in pending_logs(root):
         if log.session == session:

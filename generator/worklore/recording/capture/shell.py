@@ -18,7 +18,8 @@ _TOKEN = (
 )
 _PREFIXES = {"do", "then", "else", "if", "!", "{", "time", "env", "sudo", "nice", "command", "exec"}
 _READERS = {"cat", "head", "tail", "sed", "nl", "less", "bat", "type", "get-content"}
-_LOOKERS = _READERS | {
+# Programs that write nothing, or whose writes `files_written` knows.
+_KNOWN_PROGRAMS = _READERS | {
     *("cd", "ls", "pwd", "echo", "printf", "grep", "rg", "find", "fd", "wc", "diff", "stat"),
     *("file", "tree", "sort", "uniq", "cut", "jq", "which", "test", "[", "sleep", "git", "gh"),
     *("awk", "true", "exit", "mkdir", "worklore", "cp", "select-string", "get-childitem"),
@@ -26,14 +27,18 @@ _LOOKERS = _READERS | {
 
 
 class Command(NamedTuple):
-    """One simple command of a script. `folder` is where it runs, after any `cd`."""
+    """One simple command of a script.
+
+    `folder` is where it runs, after any `cd`, and `input` is its here-document. It
+    `decides_status` if its failure would be the script's, because only `&&` comes after it.
+    """
 
     words: list[str]
     typed: str
     folder: str
     redirects: list[str]
     input: str
-    is_last: bool
+    decides_status: bool
 
     @property
     def program(self) -> str:
@@ -44,11 +49,12 @@ class Command(NamedTuple):
         return [word for word in self.words[1:] if not word.startswith("-")]
 
     def paths(self, names: list[str]) -> list[str]:
+        """The files that these words name, less those that a shell would expand."""
         plain = (name for name in names if name and not re.search(r"[$*?`\n]|^~", name))
-        return [join(self.folder, name) for name in plain]
+        return [join_path(self.folder, name) for name in plain]
 
 
-def join(folder: str, path: str) -> str:
+def join_path(folder: str, path: str) -> str:
     """With forward slashes, since a transcript may come from another system."""
     folder, path = _as_path(folder), _as_path(path)
     if path[1:3] == ":/" or path.startswith("~"):
@@ -58,11 +64,12 @@ def join(folder: str, path: str) -> str:
 
 
 def commands(script: str, folder: str) -> Iterator[Command]:
-    """`is_last` marks one whose failure would be the script's: only `&&` comes after it."""
     script, documents = _without_heredocs(script)
     script = script[:_MAX_CHARS].strip().rstrip(";") + "\n"
     tokens = [token for token in re.finditer(_TOKEN, script) if token.lastgroup]
-    masking = [t.start() for t in tokens[:-1] if t["end"] and t["end"].strip("()\n") != "&&"]
+    # After any separator but `&&`, the script goes on although a command has failed.
+    separators = (t for t in tokens[:-1] if t["end"] and t["end"].strip("()\n") != "&&")
+    last_separator = max((token.start() for token in separators), default=-1)
     typed: list[str] = []
     redirects: list[str] = []
     arrow, start = "", 0
@@ -76,8 +83,8 @@ def commands(script: str, folder: str) -> Iterator[Command]:
             document = documents.pop(0) if has_input else ""
             if typed:
                 words = [_unquoted(word) for word in typed]
-                is_last = not masking or masking[-1] < token.start()
-                yield Command(words, " ".join(typed), folder, redirects, document, is_last)
+                decides = token.start() > last_separator
+                yield Command(words, " ".join(typed), folder, redirects, document, decides)
                 if words[0] in ("cd", "pushd"):
                     folder = _entered(folder, [*words, "~"][1])
             typed, redirects, start = [], [], token.end()
@@ -91,7 +98,7 @@ def git_call(command: Command) -> Command | None:
     words, folder = command.words[1:], command.folder
     while words and words[0].startswith("-"):
         if words[0] == "-C" and words[1:]:
-            folder = join(folder, words[1])
+            folder = join_path(folder, words[1])
         words = words[2 if words[0] in ("-C", "-c") else 1 :]
     return command._replace(words=words, folder=folder) if words else None
 
@@ -110,7 +117,8 @@ def commit_subject(commit: Command) -> str:
 def files_read(command: Command) -> list[str]:
     if command.program not in _READERS or _is_in_place(command):
         return []
-    names = command.operands[command.program == "sed" :]
+    # sed's first operand is its script.
+    names = command.operands[1:] if command.program == "sed" else command.operands
     return command.paths([name for name in names if not name.isdigit()])
 
 
@@ -138,7 +146,7 @@ def files_removed(command: Command) -> list[str]:
 
 def files_named(command: Command) -> list[str]:
     """What a program that might write anything was pointed at, in its words or its input."""
-    if command.program in _LOOKERS:
+    if command.program in _KNOWN_PROGRAMS:
         return []
     text = " ".join([*command.words[1:], command.input[:_MAX_CHARS]])
     names = (name for name in re.findall(r"[\w./-]++", text) if "." in name.strip("."))
@@ -151,10 +159,10 @@ def _as_path(text: str) -> str:
 
 
 def _entered(folder: str, name: str) -> str:
-    """`~` stands for anywhere that is not known."""
+    """The folder after `cd name`, where `~` stands for one that cannot be known."""
     if "rev-parse --show-toplevel" in name:
         return folder
-    target = join(folder, "~" if re.search(r"[$`]|^-$", name) else name)
+    target = join_path(folder, "~" if re.search(r"[$`]|^-$", name) else name)
     # Claude Code's hooks are told the folder that a command ended in.
     is_there = folder.endswith(f"/{posixpath.normpath(name)}") and not posixpath.isdir(target)
     return folder if is_there else target
@@ -183,6 +191,7 @@ def _unquoted(word: str) -> str:
 
 
 def _without_heredocs(script: str) -> tuple[str, list[str]]:
+    """The script's own lines, and the text of each here-document in order."""
     kept: list[str] = []
     documents: list[list[str]] = []
     end = None

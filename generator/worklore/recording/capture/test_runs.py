@@ -15,6 +15,7 @@ _RUNNER = (
     r"|(?:npm|pnpm|yarn|bun|make|just|mise|task|rake|turbo)(?: -\S+(?: \S+)??)*(?: run)?"
     r" test(?:s|[:_-]\S+)?"
 )
+# Every match of `_RUNNER` holds one of these.
 _SIGNS = ("est", "ox", "mocha", "rspec", "phpunit", "bats", "verify")
 _COUNT = r"(?<![\w.])(\d{1,7}) (pass|fail|error|skip)(?:ed|ped|ing|ures?|s)?\b"
 _WORDS = {"pass": "passed", "fail": "failed", "error": "failed", "skip": "skipped"}
@@ -47,6 +48,7 @@ def result_of(output: str, succeeded: bool | None) -> str:
 
 
 def _counts(output: str) -> dict[str, int]:
+    """How many tests passed, failed and were skipped, by the runner's own summary."""
     lines = [line for line in output.split("\n") if re.search(r"\d (?:pass|fail)", line)]
     # cargo sums up each binary by itself, and mocha gives each count a line.
     apart = [line for line in lines if re.match(r"test result:|\s*\d+ (?:pass|fail)ing", line)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from worklore.model.ids import digest, same_commit, session_id
 from worklore.model.session import Session
 from worklore.model.text import shorten
-from worklore.recording.capture.notes import WORK, Note, platform_of
+from worklore.recording.capture.notes import Kind, Note, platform_of
 from worklore.recording.capture.titles import Told, summary_of, title_of
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft
@@ -24,7 +24,7 @@ from worklore.workspace.trellis.task_names import TASK_FOLDER
 
 _MOST_PATHS = 500
 _MOST_TESTS = 10
-_MOST_TURNS = 8
+_LATEST_TURNS = 7
 _TURN_CHARS = 3_000
 
 
@@ -50,7 +50,7 @@ class Work:
         records: Collection[str] = (),
     ) -> None:
         self._root, self._notes, self._earlier, self._records = root, notes, earlier, records
-        self._deeds = [note for note in notes if note.kind in WORK]
+        self._deeds = [note for note in notes if note.is_work]
 
     def __bool__(self) -> bool:
         return bool(self.edited or self.commits)
@@ -59,10 +59,14 @@ class Work:
     def started(self) -> float:
         return self._deeds[0].time
 
+    @property
+    def completed_at(self) -> str:
+        return _local_time(max(note.time for note in self._notes))
+
     @cached_property
     def edited(self) -> list[str]:
-        """Without records, files that git ignores, and scratch files that came and went."""
-        last = {note.text: note.kind for note in self._deeds if note.kind in ("edited", "removed")}
+        """The files changed, without records, files that git ignores, and short-lived ones."""
+        last = {note.text: note.kind for note in self._deeds if note.changes_file}
         paths = [path for path in last if self._is_work(path)][:_MOST_PATHS]
         top, removed = self._root.repository, [path for path in paths if last[path] == "removed"]
         dropped = {*removed} - working_tree.tracked_paths(top, removed)
@@ -73,9 +77,12 @@ class Work:
     def commits(self) -> list[_Commit]:
         """Oldest first."""
         made: list[Note] = []
-        for note in (each for each in self._deeds if each.kind in ("commit", "amend")):
-            if not (note.text and any(same_commit(note.text, each.text) for each in made)):
-                made[len(made) - (note.kind == "amend") :] = [note]
+        for note in (each for each in self._deeds if each.is_commit):
+            if note.text and any(same_commit(note.text, each.text) for each in made):
+                continue
+            if note.kind == "amend" and made:
+                made.pop()
+            made.append(note)
         found = (self._commit(note) for note in made)
         return [commit for commit in found if self._is_new(commit)]
 
@@ -85,26 +92,21 @@ class Work:
         return [*dict.fromkeys([*self.edited, *committed])][:_MOST_PATHS]
 
     def fields(self, agent: str, session: str, source: str) -> dict[str, Any]:
+        """The record's fields. `source` is `hook` or `transcript`."""
         suffix = digest(agent, session, repr(self.started), self._deeds[0].folder, length=10)
         closings = self._texts("said")
         subjects = [commit.subject for commit in self.commits if commit.subject]
+        told = Told(subjects, self._texts("plan"), closings, self._texts("intent"))
         summary = summary_of(closings)
-        told = [*closings[:1], *closings[1:][1 - _MOST_TURNS :]]
-        results = {note.text: note.detail for note in self._notes if note.kind == "test"}
-        tests = [
-            f"{shorten(run, 200)}: {said or 'result not seen'}" for run, said in results.items()
-        ]
         commits = [{"hash": c.hash, "subject": c.subject or None} for c in self.commits if c.hash]
         return {
-            "id": session_id(_local(self.started)[:10], suffix),
-            "title": title_of(
-                Told(subjects, self._texts("plan"), closings, self._texts("intent")), self.paths
-            ),
-            "created_at": _local(self.started),
-            "completed_at": _local(max(note.time for note in self._notes)),
+            "id": session_id(_local_time(self.started)[:10], suffix),
+            "title": title_of(told, self.paths),
+            "created_at": _local_time(self.started),
+            "completed_at": self.completed_at,
             "summary": summary or None,
-            "body": "" if summary == "\n\n".join(closings) else "\n\n---\n\n".join(map(_cut, told)),
-            "tests": tests[-_MOST_TESTS:],
+            "body": "" if summary == "\n\n".join(closings) else _body(closings),
+            "tests": self._tests(),
             "branch": self._deeds[-1].branch or None,
             "commits": commits,
             "paths": self.paths,
@@ -113,6 +115,12 @@ class Work:
             "platform_session": session,
             "captured": {"from": source},
         }
+
+    def _tests(self) -> list[str]:
+        """Each command with its latest result."""
+        results = {note.text: note.detail for note in self._notes if note.kind == "test"}
+        runs = [*results.items()][-_MOST_TESTS:]
+        return [f"{shorten(run, 200)}: {result or 'result not seen'}" for run, result in runs]
 
     def _commit(self, note: Note) -> _Commit:
         top = self._root.repository
@@ -130,17 +138,18 @@ class Work:
     def _nested(self) -> list[Path]:
         return checkouts_inside(self._root.repository)
 
-    def _texts(self, kind: str) -> list[str]:
-        return [
-            *dict.fromkeys(note.text for note in self._notes if note.kind == kind and note.text)
-        ]
+    def _texts(self, kind: Kind) -> list[str]:
+        texts = (note.text for note in self._notes if note.kind == kind and note.text)
+        return [*dict.fromkeys(texts)]
 
     def _task(self) -> str | None:
         """The one that the agent was on, else the one whose files it changed."""
+        if named := self._texts("task"):
+            return named[-1]
         tasks = f"{self._root.prefix}tasks/"
         found = (TASK_FOLDER.search(path) for path in self.paths if path.startswith(tasks))
         changed = {each["name"] for each in found if each}
-        return next(reversed(self._texts("task")), changed.pop() if len(changed) == 1 else None)
+        return changed.pop() if len(changed) == 1 else None
 
     def _is_work(self, path: str) -> bool:
         own = (f"{self._root.prefix}{name}/" for name in ("workspace", ".cache"))
@@ -149,15 +158,18 @@ class Work:
     def _is_new(self, commit: _Commit) -> bool:
         """False for a commit of records, or of work that an earlier record already tells of."""
         paths = {*filter(self._is_work, commit.paths)}
-        if not paths or self.edited:
-            return bool(paths or not commit.paths)
-        awaited: set[str] = set()
+        if not paths:
+            return not commit.paths
+        if self.edited:
+            return True
+        uncommitted_earlier: set[str] = set()
         for note in self._earlier:
             if note.kind == "commit":
-                awaited.clear()
-            elif note.kind in ("edited", "removed"):
-                awaited.add(note.text)
-        return not (paths <= awaited or {*commit.paths} & {*self._records})
+                uncommitted_earlier.clear()
+            elif note.changes_file:
+                uncommitted_earlier.add(note.text)
+        carries_record = not set(commit.paths).isdisjoint(self._records)
+        return not (carries_record or paths <= uncommitted_earlier)
 
     def _own_paths(self, commit: _Commit) -> list[str]:
         """`git add -A` also commits what a parallel session did, and any record of it."""
@@ -170,7 +182,7 @@ class Work:
             if isinstance(item, Session)
             for path in item.paths
         }
-        others.update(self._texts("another's"))
+        others.update(self._texts("parallel"))
         return [path for path in commit.paths if self._is_work(path) and path not in others]
 
 
@@ -185,11 +197,17 @@ def as_file(root: Root, fields: dict[str, Any]) -> tuple[Path, str]:
     return sessions_folder(root, record.developer) / f"{record.id}.md", draft.text()
 
 
+def _body(closings: list[str]) -> str:
+    """The closing words of the first turn, and of the latest ones."""
+    kept = [*closings[:1], *closings[1:][-_LATEST_TURNS:]]
+    return "\n\n---\n\n".join(map(_cut, kept))
+
+
 def _cut(words: str) -> str:
     if len(words) <= _TURN_CHARS:
         return words
     return (words[:_TURN_CHARS].rpartition("\n")[0] or words[:_TURN_CHARS]).rstrip() + "\n\n…"
 
 
-def _local(time: float) -> str:
+def _local_time(time: float) -> str:
     return datetime.fromtimestamp(time).astimezone().isoformat(timespec="milliseconds")

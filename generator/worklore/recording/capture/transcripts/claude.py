@@ -4,14 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import Note, first_text, text_in
-from worklore.recording.capture.transcripts import rows as common
-from worklore.recording.capture.transcripts.rows import Row, Step, child, objects, time_of
+from worklore.recording.capture.loose_json import child, first_text, objects, text_in
+from worklore.recording.capture.notes import Note
+from worklore.recording.capture.transcripts.rows import (
+    Row,
+    Step,
+    agent_home,
+    project_folders,
+    time_of,
+)
 
 
 def find(tops: list[Path]) -> Iterator[Path]:
-    projects = common.agent_home("CLAUDE_CONFIG_DIR", ".claude") / "projects"
-    for folder in common.project_folders(projects, tops):
+    projects = agent_home("CLAUDE_CONFIG_DIR", ".claude") / "projects"
+    for folder in project_folders(projects, tops):
         yield from folder.rglob("*.jsonl")
 
 
@@ -55,7 +61,7 @@ def _with_commit(step: Step, commit: Row) -> Step:
     if not re.fullmatch("[0-9a-f]{7,64}", hash_):
         return step
     notes = [*step.notes]
-    made = [at for at, note in enumerate(notes) if note.kind in ("commit", "amend")]
+    made = [at for at, note in enumerate(notes) if note.is_commit]
     if not made:
         notes.append(Note("commit", hash_, folder=step.folder))
     elif not notes[made[-1]].text:

@@ -3,9 +3,16 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import Note, first_text, stated_success, text_in, unwrapped
-from worklore.recording.capture.shell import join
-from worklore.recording.capture.transcripts.rows import Row, Step, agent_home, child, time_of
+from worklore.recording.capture.loose_json import child, first_text, text_in
+from worklore.recording.capture.notes import Note
+from worklore.recording.capture.shell import join_path
+from worklore.recording.capture.tool_calls import plain_output, stated_success
+from worklore.recording.capture.transcripts.rows import (
+    Row,
+    Step,
+    agent_home,
+    time_of,
+)
 
 
 def find(tops: list[Path]) -> Iterator[Path]:
@@ -26,9 +33,8 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
         # A fork and a sub-agent copy the parent's header after their own.
         if row.get("type") == "session_meta" and not has_header:
             spawn = child(payload, "source", "subagent", "thread_spawn")
-            parent = first_text(payload, "parent_thread_id") or first_text(
-                spawn, "parent_thread_id"
-            )
+            key = "parent_thread_id"
+            parent = first_text(payload, key) or first_text(spawn, key)
             session = first_text(payload, "session_id") or parent or first_text(payload, "id")
             branch = first_text(child(payload, "git"), "branch")
             step = Step(session or file.stem, "", step.time, first_text(payload, "cwd"), branch)
@@ -51,7 +57,7 @@ def _event(step: Step, item: Row) -> Step | None:
     succeeded = item.get("status") not in ("failed", "declined")
     match item.get("type"):
         case "UserMessage" | "user_message":
-            return step.prompt("")
+            return step.prompt()
         case "AgentMessage" | "agent_message":
             return step.answer(text_in(item) or first_text(item, "message"))
         case "task_complete" if words := first_text(item, "last_agent_message"):
@@ -70,9 +76,9 @@ def _event(step: Step, item: Row) -> Step | None:
 def _changes(changes: Row, folder: str) -> Iterator[Note]:
     for path in changes:
         is_deleted = child(changes, path).get("type") == "delete"
-        yield Note("removed" if is_deleted else "edited", join(folder, path))
+        yield Note("removed" if is_deleted else "edited", join_path(folder, path))
         if moved := first_text(changes[path], "move_path"):
-            yield Note("edited", join(folder, moved))
+            yield Note("edited", join_path(folder, moved))
 
 
 def _model_call(step: Step, item: Row, calls: dict[str, Row]) -> Iterator[Step]:
@@ -80,7 +86,7 @@ def _model_call(step: Step, item: Row, calls: dict[str, Row]) -> Iterator[Step]:
     if kind in ("function_call", "custom_tool_call"):
         calls[step.key] = item
     elif kind.endswith("_call_output") and (call := calls.pop(step.key, None)):
-        output = unwrapped(text_in(item.get("output")))
+        output = plain_output(text_in(item.get("output")))
         name, succeeded = first_text(call, "name"), stated_success(output)
         if name == "apply_patch":
             succeeded = "Success" in output

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import Note, first_text, stated_success, text_in
-from worklore.recording.capture.shell import join
+from worklore.recording.capture.loose_json import child, first_text, objects, text_in
+from worklore.recording.capture.notes import Note
+from worklore.recording.capture.shell import join_path
+from worklore.recording.capture.tool_calls import stated_success
 from worklore.recording.capture.transcripts.rows import (
     Row,
     Step,
     agent_home,
-    child,
-    objects,
     time_of,
 )
 
@@ -41,7 +41,7 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
                 )
                 yield step
             case "user.message" if is_main:
-                yield step.prompt("")
+                yield step.prompt()
             case "assistant.message":
                 calls |= {first_text(c, "toolCallId"): c for c in objects(data.get("toolRequests"))}
                 if is_main and text_in(data):
@@ -49,17 +49,17 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
             case "tool.execution_start":
                 calls[first_text(data, "toolCallId")] = data
             case "tool.execution_complete":
-                call, output = (
-                    calls.pop(first_text(data, "toolCallId"), {}),
-                    text_in(data.get("result")),
-                )
-                failed = data.get("success") is False or child(data, "shellExecution").get(
-                    "exitCode"
-                )
-                succeeded = not failed and stated_success(output) is not False
-                name = first_text(call, "toolName", "name")
-                done = step.call(name, call.get("arguments"), output, succeeded)
-                edits = () if done.notes or not succeeded else objects(data.get("fileEdits"))
-                paths = filter(None, (first_text(edit, "path") for edit in edits))
-                edited = (Note("edited", join(step.folder, path)) for path in paths)
-                yield done._replace(notes=(*done.notes, *edited))
+                yield _finished(step, calls.pop(first_text(data, "toolCallId"), {}), data)
+
+
+def _finished(step: Step, call: Row, outcome: Row) -> Step:
+    output = text_in(outcome.get("result"))
+    exit_code = child(outcome, "shellExecution").get("exitCode")
+    failed = outcome.get("success") is False or exit_code or stated_success(output) is False
+    name = first_text(call, "toolName", "name")
+    step = step.call(name, call.get("arguments"), output, not failed)
+    if step.notes or failed:
+        return step
+    # Copilot lists what a tool has edited, even one that is not known here.
+    paths = filter(None, (first_text(edit, "path") for edit in objects(outcome.get("fileEdits"))))
+    return step._replace(notes=tuple(Note("edited", join_path(step.folder, p)) for p in paths))

@@ -5,8 +5,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from worklore.recording.capture.notes import first_text, text_in
-from worklore.recording.capture.transcripts.rows import Row, Step, child, objects, project_folders
+from worklore.recording.capture.loose_json import child, first_text, objects, text_in
+from worklore.recording.capture.transcripts.rows import (
+    Row,
+    Step,
+    project_folders,
+)
 
 
 def find(tops: list[Path]) -> Iterator[Path]:
@@ -29,7 +33,7 @@ def steps(rows: Iterable[Row], file: Path) -> Iterator[Step]:
         if row["role"] == "user":
             step = step._replace(time=_stated_time(text) or step.time)
         if text and not is_sub_agent:
-            yield step.prompt("") if row["role"] == "user" else step.answer(text)
+            yield step.prompt() if row["role"] == "user" else step.answer(text)
         for block in objects(content):
             if block.get("type") == "tool_use":
                 yield step.call(first_text(block, "name"), block.get("input"), "", None)

@@ -1,18 +1,23 @@
-"""Gemini CLI's chats: a log of changes to a list of messages, or once the list itself."""
+"""Gemini CLI's chats: a log of changes to a list of messages. Older ones are the list itself."""
 
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from worklore.recording.capture.notes import first_text, stated_success, text_in
-from worklore.recording.capture.transcripts import rows as common
-from worklore.recording.capture.transcripts.rows import Row, Step, child, objects, time_of
+from worklore.recording.capture.loose_json import child, first_text, objects, text_in
+from worklore.recording.capture.tool_calls import stated_success
+from worklore.recording.capture.transcripts.rows import (
+    Row,
+    Step,
+    agent_home,
+    time_of,
+)
 
 
 def find(tops: list[Path]) -> Iterator[Path]:
     hashes = {hashlib.sha256(bytes(top)).hexdigest() for top in tops}
-    for project in (common.agent_home("GEMINI_CLI_HOME", "") / ".gemini/tmp").glob("*"):
+    for project in (agent_home("GEMINI_CLI_HOME", "") / ".gemini/tmp").glob("*"):
         folder = _project_root(project)
         if project.name in hashes or (folder and any(map(Path(folder).is_relative_to, tops))):
             yield from (project / "chats").rglob("*.json*")
@@ -53,14 +58,12 @@ def _message(step: Step, message: Row) -> Iterator[Step]:
     words = [part for part in objects(content) if "text" in part and not part.get("thought")]
     text = text_in(words if objects(content) else content)
     if text and message.get("type") in ("user", "gemini"):
-        yield step.prompt("") if message["type"] == "user" else step.answer(text)
+        yield step.prompt() if message["type"] == "user" else step.answer(text)
     for number, call in enumerate(objects(message.get("toolCalls"))):
         output = text_in(call.get("result")).replace("Output: ", "", 1)
-        succeeded = (
-            call.get("status", "success") == "success" and stated_success(output) is not False
-        )
+        failed = call.get("status", "success") != "success" or stated_success(output) is False
         step = step._replace(key=first_text(message, "id") and f"{message['id']} {number}")
-        yield step.call(first_text(call, "name"), call.get("args"), output, succeeded)
+        yield step.call(first_text(call, "name"), call.get("args"), output, not failed)
 
 
 def _project_root(project: Path) -> str:

@@ -1,4 +1,4 @@
-"""What the readers share: rows streamed from a file, and the steps that they become."""
+"""What the readers share: where transcripts lie, their rows, and the steps that those become."""
 
 import codecs
 import json
@@ -7,11 +7,13 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from worklore.model.fields import moment
 from worklore.model.limits import MAX_TRANSCRIPT_ROW_BYTES
-from worklore.recording.capture.notes import Note, ToolCall, first_text, notes_of, prompt_notes
+from worklore.recording.capture.loose_json import first_text
+from worklore.recording.capture.notes import Note, prompt_notes
+from worklore.recording.capture.tool_calls import ToolCall, notes_of
 
 Row = dict[str, Any]
 
@@ -24,10 +26,10 @@ class Step(NamedTuple):
     time: float
     folder: str
     branch: str = ""
-    kind: str = "call"
+    kind: Literal["prompt", "answer", "call"] = "call"
     notes: tuple[Note, ...] = ()
 
-    def prompt(self, text: str) -> "Step":
+    def prompt(self, text: str = "") -> "Step":
         return self._replace(kind="prompt", notes=(*prompt_notes(text),))
 
     def answer(self, text: str) -> "Step":
@@ -43,7 +45,7 @@ def read_rows(file: Path, last_bytes: int = 0) -> Iterator[Row]:
     with file.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
         line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES).removeprefix(codecs.BOM_UTF8)
-        if line.strip() == b"{":  # One indented object, as Gemini once wrote.
+        if line.strip() == b"{":  # One indented object, as older Gemini chats are.
             line += stream.read(MAX_TRANSCRIPT_ROW_BYTES)
         if last_bytes:
             stream.seek(max(stream.tell(), size - last_bytes))
@@ -55,17 +57,6 @@ def read_rows(file: Path, last_bytes: int = 0) -> Iterator[Row]:
             if isinstance(row, dict):
                 yield row
             line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES)
-
-
-def child(fields: Any, *keys: str) -> Row:
-    """The object under these keys, or an empty one."""
-    for key in keys:
-        fields = fields.get(key) if isinstance(fields, dict) else None
-    return fields if isinstance(fields, dict) else {}
-
-
-def objects(value: Any) -> list[Row]:
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
 
 
 def time_of(row: Row) -> float:
