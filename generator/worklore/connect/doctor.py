@@ -114,8 +114,9 @@ def _hooks(root: Root, agent: Agent) -> Iterator[Check]:
             f"Failed {_when(time)}: {error}" if error else f"Ran {_when(time)}."
             for time, error in found
         ]
-        name = f"{agent.name} {event}" + " hook" * (event != CAPTURE)
-        yield Check(name, not (found and found[0][1]), " ".join(said) or "Has not run yet.")
+        name = f"{agent.name} {event}" if event == CAPTURE else f"{agent.name} {event} hook"
+        latest_error = found[0][1] if found else ""
+        yield Check(name, not latest_error, " ".join(said) or "Has not run yet.")
 
 
 def _claude_code(root: Root, folder: Path) -> Iterator[Check]:

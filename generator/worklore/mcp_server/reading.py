@@ -6,7 +6,7 @@ from mcp.types import CallToolResult
 from pydantic import Field
 
 import worklore
-from worklore.mcp_server.shared import Page, Worktree, result, root_in
+from worklore.mcp_server.calls import Page, Task, Worktree, result, root_in
 from worklore.model.text import shorten
 from worklore.recall.briefing.context import DEFAULT_BUDGET
 from worklore.recall.search.evidence import evidence_text
@@ -29,6 +29,8 @@ _WIKI_PAGES_LISTED = 80
 
 
 class ReadingTools:
+    """The tools that recall, for one workspace."""
+
     def __init__(self, root: Root) -> None:
         self._root = root
 
@@ -52,7 +54,7 @@ class ReadingTools:
         mode: Mode = "auto",
         kind: Kind | None = None,
         developer: str | None = None,
-        task: Annotated[str | None, Field(description="A task's folder name or id.")] = None,
+        task: Task = None,
         branch: str | None = None,
         commit: Annotated[str | None, Field(description="A hash, short or full.")] = None,
         path: Annotated[str | None, Field(description="A file or folder that was touched.")] = None,
@@ -132,8 +134,9 @@ class ReadingTools:
     def read_source(
         self, source_id: str, page: Page = 1, worktree: Worktree = None
     ) -> CallToolResult:
-        """Read one session, task, spec page or document by its id, word for word. Long ones come
-        in pages. You may cite what it says, as [src: ID "exact words"]. Wiki slugs are refused.
+        """Read one session, task, spec page, document or commit by its id, word for word. Long
+        ones come in pages. You may cite what it says, as [src: ID "exact words"]. Wiki slugs are
+        refused.
         """
         source = worklore.read_source(root_in(self._root, worktree), source_id, page=page)
         return _paged(source, source["text"], page, page < source["pages"], [])
@@ -186,7 +189,7 @@ class ReadingTools:
         self, slug: str, page: Page = 1, worktree: Worktree = None
     ) -> CallToolResult:
         """Read a wiki page, for "how do we understand this?". Never cite it: for "what does the
-        source say?", and for any citation, use query_project_evidence. No tool writes the wiki.
+        source say?", and for any citation, use query_project_evidence.
         """
         found = worklore.read_wiki_page(root_in(self._root, worktree), slug, page=page)
         return _paged(found, page_text(found), page, page < found["pages"], [])

@@ -5,7 +5,7 @@ from typing import Annotated
 from mcp.types import CallToolResult
 from pydantic import Field
 
-from worklore.mcp_server.shared import Page, Worktree, result, root_in
+from worklore.mcp_server.calls import Page, Worktree, result, root_in
 from worklore.recall.reading import one_page
 from worklore.repo.root import Root
 from worklore.wiki import proposals
@@ -16,7 +16,7 @@ _BRIEF_PAGE_CHARS = 24_000
 
 
 class WikiTools:
-    """The two ends of the loop: a batch out, and a proposal in."""
+    """The tools that hand out a batch of sources, and take back pages written from it."""
 
     def __init__(self, root: Root) -> None:
         self._root = root

@@ -6,8 +6,7 @@ from mcp.types import CallToolResult
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from worklore.maintainer.trigger import start_run
-from worklore.mcp_server.arguments import as_list
-from worklore.mcp_server.shared import Worktree, result, root_in
+from worklore.mcp_server.calls import Task, Worktree, as_list, result, root_in
 from worklore.model.text import shorten
 from worklore.recording.capture.replacing import announced_session
 from worklore.recording.commits import commit_names
@@ -15,7 +14,6 @@ from worklore.recording.session import describe, record_session
 from worklore.repo.root import Root
 
 Texts = list[str] | None
-Task = Annotated[str | None, Field(description="A task's folder name or id.")]
 Developer = Annotated[str | None, Field(description="Only if the user names one.")]
 Supersedes = Annotated[Texts, Field(description="Ids of earlier sessions that this corrects.")]
 Checkpoint = Annotated[bool, Field(description="A milestone, after which the wiki is updated.")]
@@ -23,6 +21,8 @@ RetryKey = Annotated[str | None, Field(description="A retry with this key record
 
 
 class ConfirmedItem(BaseModel):
+    """A decision that the user has confirmed."""
+
     model_config = ConfigDict(extra="forbid")
 
     text: str = Field(description="What was decided, in one sentence.")
@@ -37,6 +37,8 @@ class ConfirmedItem(BaseModel):
 
 
 class WritingTools:
+    """The tools that record, for one workspace."""
+
     def __init__(self, root: Root) -> None:
         self._root = root
 

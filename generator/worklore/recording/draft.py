@@ -44,8 +44,9 @@ class Draft:
         self._checkout = checkout_at(folder or Path.cwd(), root.repository)
         self._references = References(root)
         self.warnings: list[str] = []
+        # None means "not given", except in a field of the caller's own, which is kept as it is.
         given = {k: v for k, v in fields.items() if v is not None or k not in Record.model_fields}
-        self._body = _notes(given.pop("body", None), body)
+        self._body = _joined_body(given.pop("body", None), body)
         if "origin" in given:
             raise WorkloreError("`origin` is only for `worklore migrate` to write. Remove it.")
         if isinstance(name := given.get("developer", ""), str):
@@ -110,8 +111,8 @@ class Draft:
     def _add_task(self) -> None:
         record = self.record
         # A correction, or a record of the past, is not about today's task.
-        is_open = not record.supersedes and self._stated.isdisjoint(("task", "created_at"))
-        name = self._task_at_hand() if is_open else record.task
+        may_infer = not record.supersedes and self._stated.isdisjoint(("task", "created_at"))
+        name = self._task_at_hand() if may_infer else record.task
         if task := self._references.task(name) if name else None:
             record.task, record.package = task.name, record.package or task.package
         elif record.task:
@@ -130,7 +131,7 @@ class Draft:
         return self._root.relative(folders[0]) if folders else active_task(self._root)
 
     def _inherit(self, corrected: list[Session]) -> None:
-        """Takes what a correction does not restate. Decisions and next steps end with a record."""
+        """Takes over what a correction does not restate, but never decisions or next steps."""
         record, olds = self.record, [session.record for session in corrected]
         if not (record.summary or self._body or record.confirmed_items):
             record.summary = corrected[0].summary
@@ -138,6 +139,7 @@ class Draft:
         if "task" not in self._stated:
             record.task = next(filter(None, map(self._references.task_of, corrected)), None)
         if "paths" not in self._stated:
+            # The paths of commits that the correction no longer lists go with them.
             replaced = [c for old in olds for c in old.commits if "commits" in self._stated]
             theirs = set(resolve_commits(self._root, self._checkout, replaced).paths)
             kept = (path for old in olds for path in old.paths if path not in theirs)
@@ -179,7 +181,7 @@ def _now() -> str:
     return now
 
 
-def _notes(in_fields: object, given: str) -> str:
+def _joined_body(in_fields: object, given: str) -> str:
     if not isinstance(in_fields, str | None):
         raise WorkloreError("`body` should be a string. Write the notes as one Markdown string.")
     texts = (text.replace("\r\n", "\n").replace("\r", "\n") for text in (in_fields or "", given))

@@ -21,7 +21,11 @@ _OLD_NAME = re.compile(rb"(?<![\w.])\.worklore(?![\w.-])")
 
 
 class Merge(NamedTuple):
-    """What a merge did. `updated` now name the new folder, and `mentions` still the old one."""
+    """What a merge did.
+
+    `updated` are Worklore's files that now name the new folder. `mentions` are the user's files
+    that still name the old one.
+    """
 
     folder: str
     moved: list[str]

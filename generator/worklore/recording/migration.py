@@ -25,6 +25,8 @@ _UNREAD = ("not-utf8", "unreadable-file", "file-too-large", "outside-repository"
 
 
 class NewRecord(NamedTuple):
+    """The record made from the journal block at that line."""
+
     id: str
     path: str
     journal: str
@@ -35,7 +37,7 @@ class NewRecord(NamedTuple):
 class Migration(NamedTuple):
     """What `migrate` did, or would do.
 
-    `failures` is sessions that have no record; `notes` is all else to know about journals.
+    `failures` name the sessions left without a record. `notes` are other remarks on journals.
     """
 
     records: list[NewRecord]

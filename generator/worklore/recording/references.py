@@ -78,6 +78,7 @@ class References:
         return None
 
     def task(self, given: str) -> NamedTask | None:
+        """None unless `given` names exactly one task."""
         folder = find_task(given, self._tasks_with)
         if folder is None:
             return None
@@ -92,7 +93,7 @@ class References:
         return session.id in Exclusion(self._workspace).hidden_ids
 
     def task_of(self, session: Session) -> str | None:
-        """A journal block's `task` is free text, so its link says more."""
+        """The name of its task. In a journal block that is free text, so the link is used."""
         if session.record.origin is None:
             return session.record.task
         link = self._workspace.task_links.get(session.id)

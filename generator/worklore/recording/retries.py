@@ -15,11 +15,11 @@ _WAIT_SECONDS = 120
 
 
 class RetryKey:
-    """The key decides the id's suffix, so a retry only has to try each recent date.
+    """One developer's idempotency key.
 
-    The branch is part of the suffix: otherwise two branches that chose the same key would add
-    different files at one path, and conflict. A note in the cache finds the record from any
-    branch that has it.
+    It decides the id's suffix, so a retry only has to try each recent date. The branch is part of
+    the suffix: otherwise two branches that chose the same key would add different files at one
+    path, and conflict. A note in the cache finds the record from any branch that has it.
     """
 
     def __init__(self, root: Root, key: str, developer: str, branch: str | None) -> None:

@@ -16,7 +16,7 @@ from worklore.repo.files import read_text, write_file
 from worklore.repo.root import ROOT_NAMES, Root
 
 Action = Literal["created", "updated", "unchanged", "removed", "kept"]
-# A file's text, or "" where there is no file, to what it should be. None keeps the user's own.
+# Takes a file's text and gives the new, with "" for no file. None keeps the user's own text.
 _Edit = Callable[[str], str | None]
 
 
@@ -28,9 +28,7 @@ class Outcome(NamedTuple):
 
 
 def connect(root: Root, agent: Agent) -> list[Outcome]:
-    usual = [root.repository / name for name in ROOT_NAMES]
-    found = next((folder for folder in usual if folder.is_dir()), usual[-1])
-    given = [] if found == root.path else ["--root", root.relative(root.path)]
+    given = _root_option(root)
     servers, notes = agent.servers_file, agent.instructions_file
     edits: list[tuple[str, _Edit]] = [
         (agent.hooks_file, partial(settings_files.with_hooks, agent=agent, arguments=given)),
@@ -55,7 +53,7 @@ def disconnect(root: Root, agent: Agent) -> list[Outcome]:
     outcomes = _apply(root, [each for each in edits if _real(root, each[0]) not in shared])
     changed = [outcome for outcome in outcomes if outcome.action != "unchanged"]
     for folder in (folder for path, _ in changed for folder in Path(path).parents[:-1]):
-        with suppress(OSError):
+        with suppress(OSError):  # It stays if anything else is in it.
             (root.repository / folder).rmdir()
     return changed
 
@@ -69,9 +67,8 @@ def connected_agents(root: Root) -> list[Agent]:
 
 def files_of(agent: Agent) -> list[str]:
     skills = (path for _, path in _skills(agent))
-    return [
-        *dict.fromkeys([agent.hooks_file, agent.servers_file, *skills, agent.instructions_file])
-    ]
+    paths = [agent.hooks_file, agent.servers_file, *skills, agent.instructions_file]
+    return [*dict.fromkeys(paths)]
 
 
 def read_file(root: Root, path: str) -> str:
@@ -79,6 +76,13 @@ def read_file(root: Root, path: str) -> str:
     if not root.holds(file):
         raise WorkloreError(f"{path} links out of the repository. Make it an ordinary file.")
     return read_text(file, path) if file.exists() else ""
+
+
+def _root_option(root: Root) -> list[str]:
+    """Empty where a hook that starts at the top finds this workspace by itself."""
+    usual = [root.repository / name for name in ROOT_NAMES]
+    found = next((folder for folder in usual if folder.is_dir()), usual[-1])
+    return [] if found == root.path else ["--root", root.relative(root.path)]
 
 
 def _skills(agent: Agent) -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Adds and removes skills and marked blocks, from a file's text to its new text."""
+"""Adds and removes skills and marked blocks. Each edit takes a file's text and gives the new."""
 
 import re
 from pathlib import Path
@@ -56,6 +56,7 @@ def skill_names() -> list[str]:
 
 
 def with_skill(text: str, name: str) -> str | None:
+    """None if the user has edited the skill, as its checksum shows."""
     skill = (_TEXTS / f"{name}.md").read_text("utf-8")
     return skill + _SEAL.format(digest(skill, length=12)) if _is_unedited(text) else None
 

@@ -1,4 +1,4 @@
-"""Adds and removes hooks and the MCP server, each from a settings file's text to its new text."""
+"""Adds and removes hooks and the MCP server. Each edit takes a file's text and gives the new."""
 
 import json
 import re
@@ -39,6 +39,7 @@ def with_hooks(text: str, agent: Agent, arguments: list[str]) -> str:
         settings.setdefault("version", 1)
     events = _child(settings, "hooks", {}, path)
     earlier = next(_our_commands(events), "")
+    # Such as `uv run `.
     launcher = re.split(f"{HOOK_COMMAND}|{BRIEFING_COMMAND}", earlier)[0]
     for hook in agent.hooks:
         entries = _child(events, hook.event, [], path)
@@ -46,7 +47,8 @@ def with_hooks(text: str, agent: Agent, arguments: list[str]) -> str:
         _remove(entries, BRIEFING_COMMAND)
         if not any(_our_commands(entries)):
             # Copilot's events do not say which they are.
-            words = [agent.name, *[hook.event] * (agent.name == "copilot"), *arguments]
+            event = [hook.event] if agent.name == "copilot" else []
+            words = [agent.name, *event, *arguments]
             command = " ".join([launcher + HOOK_COMMAND, *map(shlex.quote, words), *options])
             # A teammate without Worklore is not held up. Windows PowerShell has no `||`.
             entries.append(_entry(agent, hook, f"{command} ; exit 0"))
@@ -82,9 +84,7 @@ def missing_hooks(text: str, agent: Agent) -> list[str]:
 
 
 def has_server(text: str, path: str) -> bool:
-    if path.endswith(".toml"):
-        return _SERVER in _child(_load_toml(text, path), "mcp_servers", {}, path)
-    return _SERVER in _child(_load(text, path), "mcpServers", {}, path)
+    return _SERVER in _child(_load(text, path), _servers_key(path), {}, path)
 
 
 def with_server(text: str, path: str, arguments: list[str]) -> str:
@@ -94,11 +94,11 @@ def with_server(text: str, path: str, arguments: list[str]) -> str:
         args = json.dumps(["mcp", *arguments], ensure_ascii=False)
         table = f'[mcp_servers.{_SERVER}]\ncommand = "worklore"\nargs = {args}\n'
         text = _SERVER_TABLE.put(text, table, path)
-        _load_toml(text, path)  # A table cannot be added to one that is written inline.
+        _load(text, path)  # A table cannot be added to one that is written inline.
         return text
     config = _load(text, path)
     entry = {"type": "stdio", "command": "worklore", "args": ["mcp", *arguments]}
-    _child(config, "mcpServers", {}, path)[_SERVER] = entry
+    _child(config, _servers_key(path), {}, path)[_SERVER] = entry
     return _dump(config, text, path)
 
 
@@ -106,21 +106,22 @@ def without_server(text: str, path: str) -> str | None:
     """None if the user has made the entry their own."""
     if _SERVER not in text or not has_server(text, path):
         return text
-    is_toml = path.endswith(".toml")
-    config, key = (
-        (_load_toml(text, path), "mcp_servers") if is_toml else (_load(text, path), "mcpServers")
-    )
+    config, key = _load(text, path), _servers_key(path)
     entry = config[key].pop(_SERVER)
     if not isinstance(entry, dict) or entry.get("command") != "worklore":
         return None
     if entry.keys() - {"type", "command", "args"}:
         return None
     _prune(config, key)
-    if not is_toml:
+    if not path.endswith(".toml"):
         return _dump(config, text, path)
     # Codex itself may have added other tables inside the marks.
     after = _SERVER_TABLE.take_out(text, path)
-    return after if _load_toml(after, path) == config else None
+    return after if _load(after, path) == config else None
+
+
+def _servers_key(path: str) -> str:
+    return "mcp_servers" if path.endswith(".toml") else "mcpServers"
 
 
 def _entry(agent: Agent, hook: Hook, command: str) -> dict[str, Any]:
@@ -153,16 +154,13 @@ def _remove(entries: list[Any], *commands: str) -> None:
                 entries.remove(entry)
 
 
-def _load_toml(text: str, path: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise WorkloreError(f"{path}: {error}. Correct it, and run this again.") from None
-
-
 def _load(text: str, path: str) -> dict[str, Any]:
     try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
         return read_json_object(text, path) if text.strip() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise WorkloreError(f"{path}: {error}. Correct it, and run this again.") from None
     except InvalidFileError as error:
         # A diagnostic's code is for the files of the workspace, and this is an agent's.
         found = error.diagnostics[0]
@@ -170,6 +168,7 @@ def _load(text: str, path: str) -> dict[str, Any]:
 
 
 def _child(parent: dict[str, Any], key: str, empty: T, path: str) -> T:
+    """The object or list under `key`, which becomes `empty` if there is none."""
     if parent.get(key) is None:
         parent[key] = empty
     child = parent[key]

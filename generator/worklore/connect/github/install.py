@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 
 import jinja2
 
-from worklore.connect.github.git_url import checked_git_url, installed_git_url
+from worklore.connect.git_url import checked_git_url, installed_git_url
 from worklore.diagnostics import WorkloreError
 from worklore.repo.files import write_file
 from worklore.repo.git.questions import default_branch
@@ -50,7 +50,7 @@ def choose_git_url(root: Root, given: str | None) -> str | None:
 
 
 def write_workflows(root: Root, git_url: str | None, add: Collection[str] = ()) -> list[Outcome]:
-    """Write the checks and the workflows in `add`, and update any others written before."""
+    """Writes the checks and the workflows in `add`, and updates any others written before."""
     repository = _repository(root)
     if not root.path.is_dir():
         raise WorkloreError("This repository has no workspace to check. Run `worklore init` first.")

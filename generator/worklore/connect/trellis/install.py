@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from worklore.connect.github.git_url import checked_git_url, installed_git_url
+from worklore.connect.git_url import checked_git_url, installed_git_url
 from worklore.connect.trellis.skips import with_skips, without_skips
 from worklore.diagnostics import WorkloreError
 from worklore.repo.files import read_text, write_file
@@ -33,9 +33,8 @@ def choose_git_url(root: Root, given: str | None) -> str | None:
     if given is not None:
         return checked_git_url(given)
     writer = root.path / "scripts" / _WRITER
-    earlier = is_forwarder(writer) and _INSTALL_FROM.search(
-        read_text(writer, root.relative(writer))
-    )
+    text = read_text(writer, root.relative(writer)) if is_forwarder(writer) else ""
+    earlier = _INSTALL_FROM.search(text)
     return (earlier and earlier[1]) or installed_git_url()
 
 
@@ -89,11 +88,8 @@ def disconnect(root: Root) -> list[Change]:
 
 def _restore(root: Root, script: Path) -> Change:
     original = original_of(script)
-    if (
-        script.exists()
-        and not is_forwarder(script)
-        and script.read_bytes() != original.read_bytes()
-    ):
+    was_replaced = script.exists() and not is_forwarder(script)
+    if was_replaced and script.read_bytes() != original.read_bytes():
         return Change("kept", root.relative(original))
     original.replace(script)
     return Change("restored", root.relative(script))

@@ -58,11 +58,11 @@ class _Config:
         self._bom = "\ufeff" if text.startswith("\ufeff") else ""
         self._break = "\r\n" if "\r\n" in text else "\n"
         text = text.removeprefix(self._bom)
-        self._lent = self._break if text and not text.endswith("\n") else ""
-        self.lines: list[str] = re.findall(r"[^\n]*\n", text + self._lent)
+        self._added_break = self._break if text and not text.endswith("\n") else ""
+        self.lines: list[str] = re.findall(r"[^\n]*\n", text + self._added_break)
 
     def text(self) -> str:
-        return self._bom + "".join(self.lines).removesuffix(self._lent)
+        return self._bom + "".join(self.lines).removesuffix(self._added_break)
 
     def find_update(self) -> int | None:
         return next((at for at, line in enumerate(self.lines) if _UPDATE.match(line)), None)
@@ -82,6 +82,7 @@ class _Config:
         return found
 
     def add(self, paths: list[str], names: list[str]) -> None:
+        """Lists `paths` under a comment that names all that was added, after any `names`."""
         update, skip = self.find_update(), self.find_skip()
         if update is None:
             at, indent, keys = len(self.lines), "", ["update:", "  skip:"]

@@ -34,7 +34,7 @@ class Added(NamedTuple):
 
 
 class SourceAdder:
-    """Adds files one after another, knowing the workspace and what it has added since."""
+    """Adds files to one workspace, and remembers the ids that it has given out."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.root

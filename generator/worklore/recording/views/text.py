@@ -33,9 +33,8 @@ def view_texts(workspace: Workspace, max_journal_lines: int) -> dict[str, str]:
         journals = roll_over(sessions, lines.__getitem__, max_journal_lines - _HEADER_LINES)
         for number, held in enumerate(journals, 1):
             title = f"# Journal - {_inline(developer)} (Part {number})"
-            views[f"{folder}/journal-{number}.md"] = "\n\n".join(
-                [title, *(blocks[s] for s in held)]
-            )
+            parts = [title, *(blocks[session] for session in held)]
+            views[f"{folder}/journal-{number}.md"] = "\n\n".join(parts)
         views[f"{folder}/index.md"] = _developer_index(workspace, developer, journals)
         link = _link(developer, f"{folder}/index.md")
         rows.append([link, str(len(sessions)), sessions[-1].date or "-"])

@@ -16,17 +16,11 @@ LEFT_OUT = re.compile(r"<!-- left out: (.{1,200}?)(?: on page (\d{1,9}))? -->")
 _SCRIPTED = "0123456789+-−"
 _RAISED = str.maketrans(_SCRIPTED, f"{SUPERSCRIPT_DIGITS}⁺⁻⁻")
 _LOWERED = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
-_READS_THE_SAME_LEVEL = re.compile(r"st|nd|rd|th|\W*|\\?\[.*\]")
+# Ordinals, signs and footnote marks, which read the same without being raised.
+_NEEDS_NO_MARK = re.compile(r"st|nd|rd|th|\W*|\\?\[.*\]")
 _SYNTAX = re.compile(r"[*`]|\\(?=[^\w\s])|(?<!\w)_|_(?!\w)|<(?=!--)|(?<=\])\(")
 _LINE_SYNTAX = re.compile(r"^[ \t]*+(?=>|#+\s|[-+]\s|[-=]+$)", re.MULTILINE)
 _NUMBERED = re.compile(r"(\d{1,9})([.)]\s)")
-_ROMAN = dict(
-    zip(
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        ("m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"),
-        strict=True,
-    )
-)
 
 
 class Converted(NamedTuple):
@@ -37,7 +31,7 @@ class Converted(NamedTuple):
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
-    """By its BOM, else the charset that it declares, else UTF-8. Names mean what browsers take."""
+    """By its BOM, else `charset` as a browser would understand that name, else as UTF-8."""
     text: str = webencodings.decode(data, charset or "utf-8", errors="strict")[0]
     return text
 
@@ -58,10 +52,10 @@ def all_left_out(markdown: str) -> list[str]:
 
 def _where(pages: list[int]) -> str:
     if not all(pages):
-        return f" ({len(pages)} times)" * (len(pages) > 1)
+        return f" ({len(pages)} times)" if len(pages) > 1 else ""
     runs = ([n for _, n in run] for _, run in groupby(enumerate(pages), lambda e: e[1] - e[0]))
     ranges = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f" on page{'s' * (len(pages) > 1)} {', '.join(ranges)}"
+    return f" on {'pages' if len(pages) > 1 else 'page'} {', '.join(ranges)}"
 
 
 def escape(text: str) -> str:
@@ -80,7 +74,7 @@ def scripted(text: str, *, raised: bool) -> str:
     core = text.strip()
     if core and not core.strip(_SCRIPTED):
         return text.translate(_RAISED if raised else _LOWERED)
-    if _READS_THE_SAME_LEVEL.fullmatch(core):
+    if _NEEDS_NO_MARK.fullmatch(core):
         return text
     return text.replace(core, f"{'^' if raised else '_'}({core})")
 
@@ -107,23 +101,3 @@ def with_own_numbers(markdown: str) -> str:
             plain = re.sub(f"(?m)^{_NUMBERED.pattern}", r"\n\1\\\2", block)
             blocks[index], expected = plain.lstrip("\n"), None
     return "\n\n".join(blocks)
-
-
-def letters(number: int) -> str:
-    """a to z, then aa, bb and so on, as word processors count."""
-    return chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)
-
-
-def roman(number: int) -> str:
-    numeral = ""
-    for value, spelling in _ROMAN.items():
-        count, number = divmod(number, value)
-        numeral += spelling * count
-    return numeral
-
-
-def chinese(number: int, digits: str = "零一二三四五六七八九", units: str = "十百千") -> str:
-    places = zip(reversed(str(number)), ("", *units), strict=False)
-    spelt = [digits[int(digit)] + (unit if digit != "0" else "") for digit, unit in places]
-    numeral = re.sub("零+", "零", "".join(reversed(spelt))).rstrip("零")
-    return numeral.removeprefix("一") if 10 <= number < 20 else numeral

@@ -10,13 +10,10 @@ from markdownify import ATX, MarkdownConverter
 from worklore.model.limits import MAX_TABLE_COLUMNS
 from worklore.recording.sources.conversion import notation
 from worklore.recording.sources.conversion.notation import Converted, left_out
+from worklore.recording.sources.conversion.numerals import numeral
 
-_NUMERALS: dict[str, Callable[[int], str]] = {
-    "a": notation.letters,
-    "A": lambda number: notation.letters(number).upper(),
-    "i": notation.roman,
-    "I": lambda number: notation.roman(number).upper(),
-}
+# By the `type` of a list.
+_NUMERAL_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _LIST_STYLES = {
     "lower-(?:alpha|latin)": "a",
     "upper-(?:alpha|latin)": "A",
@@ -43,7 +40,6 @@ _NOT_TEXT = {
     "object": "embedded object",
     "embed": "embedded object",
 }
-_LARGEST_NUMERAL = 4_000
 
 
 def declared_charset(data: bytes) -> str | None:
@@ -70,11 +66,9 @@ def _styles_as_tags(page: BeautifulSoup) -> None:
         for selector in selectors.split(",")
     }
     for element in page.select("[style], [class], ol"):
-        names = [
-            *element.get_attribute_list("class"),
-            element.name,
-            *["li"] * (element.name == "ol"),
-        ]
+        # A list's numbers may be styled on its items.
+        tags = ["ol", "li"] if element.name == "ol" else [element.name]
+        names = [*element.get_attribute_list("class"), *tags]
         style = ";".join([str(element.get("style", "")), *(rules.get(name, "") for name in names)])
         for pattern, name in _TAG_STYLES.items():
             if element.name in ("span", "font", "a", "p") and re.search(pattern, style):
@@ -98,18 +92,18 @@ def _number_items(ordered: Tag) -> None:
     numbers = [_integer(ordered, "start", len(items) if step < 0 else 1) - step]
     for item in items:
         numbers.append(_integer(item, "value", numbers[-1] + step))
-    numeral = _NUMERALS.get(str(ordered.get("type")))
+    style = _NUMERAL_STYLES.get(str(ordered.get("type")))
     if ordered.get("type") == "none" and all(map(_opens_with_label, items)):
         for element in (ordered, *items):
             element.name = "div"
         return
-    if not numeral and numbers == list(range(max(numbers[0], -1), numbers[0] + len(numbers))):
+    if not style and numbers == list(range(max(numbers[0], -1), numbers[0] + len(numbers))):
         ordered["start"] = str(numbers[0] + 1)
         return
     ordered.name = "div"
     for item, number in zip(items, numbers[1:], strict=True):
-        spelt = numeral(number) if numeral and 0 < number < _LARGEST_NUMERAL else number
-        item.name, item["data-label"] = "div", f"{spelt}. " if numeral else f"{spelt}\\. "
+        item.name = "div"
+        item["data-label"] = f"{numeral(number, style)}. " if style else f"{number}\\. "
 
 
 def _opens_with_label(item: Tag) -> bool:

@@ -1,4 +1,4 @@
-"""DOCX as Markdown. Mammoth reads it, once all that it would lose is spelt out in the XML."""
+"""DOCX as Markdown. What Mammoth would lose is first written into the XML as plain text."""
 
 import io
 import re

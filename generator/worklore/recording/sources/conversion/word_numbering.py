@@ -2,26 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from worklore.recording.sources.conversion.notation import chinese, letters, roman
+from worklore.recording.sources.conversion.numerals import numeral
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-
-_NUMERALS: dict[str, Callable[[int], str]] = {
-    "lowerLetter": letters,
-    "upperLetter": lambda number: letters(number).upper(),
-    "lowerRoman": roman,
-    "upperRoman": lambda number: roman(number).upper(),
-    "decimalZero": "{:02}".format,
-    "(?:chinese|taiwanese|japanese)Counting.*|ideographDigital": chinese,
-    "(?:chinese|ideograph)Legal.*": partial(chinese, digits="零壹贰叁肆伍陆柒捌玖", units="拾佰仟"),
-    "ideographTraditional": lambda number: "甲乙丙丁戊己庚辛壬癸"[number - 1 : number],
-    "decimalEnclosedCircle.*": lambda number: chr(ord("①") + number - 1) * (number <= 20),
-}
-_LARGEST_NUMERAL = 4_000
 
 
 def value(parent: Element | None, name: str) -> str | None:
@@ -76,13 +62,13 @@ class Numbering:
             return None
         counters = self._count(listing, definition, levels, depth)
 
-        def numeral(placeholder: re.Match[str]) -> str:
+        def spelt(placeholder: re.Match[str]) -> str:
             level = int(placeholder[1]) - 1
             is_legal = value(levels[depth], "isLgl") in ("1", "true")
             form = "decimal" if is_legal else value(levels.get(level), "numFmt") or "decimal"
-            return _numeral(counters.get(level, 1), form)
+            return "" if form in ("none", "bullet") else numeral(counters.get(level, 1), form)
 
-        return re.sub(r"%(\d)", numeral, value(levels[depth], "lvlText") or "").strip()
+        return re.sub(r"%(\d)", spelt, value(levels[depth], "lvlText") or "").strip()
 
     def _definition(self, listing: Element) -> Element | None:
         definition = self._definitions.get(value(listing, "abstractNumId"))
@@ -105,17 +91,11 @@ class Numbering:
             if restart(level) and (listing, level) not in self._begun:
                 counters.pop(level, None)
             self._begun.add((listing, level))
-            counters[level] = (
-                counters[level] + (level == depth) if level in counters else start(level)
-            )
+            if level not in counters:
+                counters[level] = start(level)
+            elif level == depth:
+                counters[level] += 1
         for level in [each for each in counters if each > depth]:
             if depth < int(value(levels.get(level), "lvlRestart") or level):
                 del counters[level]
         return counters
-
-
-def _numeral(number: int, form: str) -> str:
-    if form in ("none", "bullet"):
-        return ""
-    spell = next((each for name, each in _NUMERALS.items() if re.fullmatch(name, form)), str)
-    return (spell(number) if 0 < number < _LARGEST_NUMERAL else "") or str(number)
