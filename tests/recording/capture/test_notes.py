@@ -3,7 +3,8 @@ import pytest
 from worklore.recall.search.related import related_text
 from worklore.recording.capture.notes import Note
 from worklore.recording.capture.privacy import made_private
-from worklore.recording.capture.titles import Told, summary_of, title_of
+from worklore.recording.capture.sentences import summary_of
+from worklore.recording.capture.titles import Told, title_of
 from worklore.recording.capture.tool_calls import ToolCall, notes_of
 
 HEREDOC = "git commit -q -m \"$(cat <<'EOF'\nDon't retry; wait\n\nrm -rf x > y\nEOF\n)\""

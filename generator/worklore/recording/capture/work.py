@@ -10,7 +10,8 @@ from worklore.model.ids import digest, same_commit, session_id
 from worklore.model.session import Session
 from worklore.model.text import shorten
 from worklore.recording.capture.notes import Kind, Note, platform_of
-from worklore.recording.capture.titles import Told, summary_of, title_of
+from worklore.recording.capture.sentences import summary_of
+from worklore.recording.capture.titles import Told, title_of
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft
 from worklore.recording.references import References
