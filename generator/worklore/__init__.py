@@ -7,15 +7,15 @@ if TYPE_CHECKING:
     from worklore.recall.briefing.context import get_context as get_context
     from worklore.recall.digest import digest as digest
     from worklore.recall.filters import Filters as Filters
-    from worklore.recall.reading import list_wiki_pages as list_wiki_pages
+    from worklore.recall.listing import list_sessions as list_sessions
+    from worklore.recall.listing import list_wiki_pages as list_wiki_pages
     from worklore.recall.reading import read_source as read_source
-    from worklore.recall.reading import read_wiki_page as read_wiki_page
     from worklore.recall.reading import show_source as show_source
     from worklore.recall.search.evidence import find_evidence as find_evidence
     from worklore.recall.search.hits import search as search
     from worklore.recall.search.related import find_related as find_related
-    from worklore.recall.sessions import list_sessions as list_sessions
     from worklore.recall.why.answer import explain_code as explain_code
+    from worklore.recall.wiki_details import read_wiki_page as read_wiki_page
     from worklore.recording.session import Recorded as Recorded
     from worklore.recording.session import record_session as record_session
     from worklore.repo.root import Root as Root
@@ -34,10 +34,10 @@ _HOMES = {
     "find_related": "recall.search.related",
     "find_root": "repo.root",
     "get_context": "recall.briefing.context",
-    "list_sessions": "recall.sessions",
-    "list_wiki_pages": "recall.reading",
+    "list_sessions": "recall.listing",
+    "list_wiki_pages": "recall.listing",
     "read_source": "recall.reading",
-    "read_wiki_page": "recall.reading",
+    "read_wiki_page": "recall.wiki_details",
     "record_session": "recording.session",
     "search": "recall.search.hits",
     "show_source": "recall.reading",

@@ -1,4 +1,4 @@
-"""Problems found in a workspace, and the one exception that users see."""
+"""Problems found in a workspace, and the exceptions that users see."""
 
 import errno
 from collections import Counter

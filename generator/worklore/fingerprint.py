@@ -9,8 +9,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 
+@cache
 def code_stamp() -> str:
-    """From the files' sizes and times: quick enough for every command, but true to one machine."""
+    """From the files' sizes and times: quick enough for every command, but true to one machine.
+
+    Taken once, so that a server that outlives an upgrade never marks its cache as the new code's.
+    """
     stamps = [(f.path, f.stat().st_mtime_ns, f.stat().st_size) for f in _files_of("worklore")]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()
 

@@ -106,7 +106,7 @@ def test_a_content_file_wins_over_standard_input(project):
         ("--title T --decision-source s-1", 2, "needs a --decision"),
         ("--title T --commit a1b2c3d --commit-subject fffffff=x", 2, "a hash in --commit"),
         ("--from-json - --stdin", 2, "under `body`"),
-        ("--from-json -", 1, "<stdin>:2: error[bad-front-matter] JSON allows no trailing comma"),
+        ("--from-json -", 1, "<stdin>:2: JSON allows no trailing comma"),
         ("--title T --content-file missing.md", 1, "missing.md"),
         ("--title T --decision Go --decision-source overview", 1, "never evidence"),
     ],

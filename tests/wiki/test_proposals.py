@@ -3,7 +3,7 @@ import json
 import pytest
 
 from support.maintainer import CLAIM, POLICY, SHIPPING, page, statuses, wiki_bytes
-from worklore import WorkloreError
+from worklore import WorkloreError, find_root
 from worklore.wiki.run_lock import sole_run
 from worklore.wiki.undo import undo
 
@@ -30,6 +30,24 @@ def test_the_loop_through_the_commands(wiki):
 
     again = wiki.run("wiki", "propose", "-", stdin=proposal, status=1).stderr
     assert again.count("error[stale-base]") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('\n\n{"pages": [],}', "<stdin>:3: JSON allows no trailing comma. Remove it."),
+        (" \n", "<stdin> is empty. Give a JSON object."),
+    ],
+)
+def test_a_proposal_that_is_not_json(wiki, text, said):
+    assert wiki.run("wiki", "propose", "-", stdin=text, status=1).stderr == f"error: {said}\n"
+
+
+def test_undo_creates_no_workspace(project):
+    project.root.rmdir()
+    with pytest.raises(WorkloreError, match="no workspace"):
+        undo(find_root(start=project.path), "r-1")
+    assert list(project.path.iterdir()) == []
 
 
 def test_one_finding_lands_nothing_and_a_mended_proposal_does(author, wiki):

@@ -1,4 +1,4 @@
-"""The options that `list` and `search` share."""
+"""The options that narrow what a command lists."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

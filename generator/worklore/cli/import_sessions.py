@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from worklore.cli.filters import since_option
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 from worklore.diagnostics import plural
 
@@ -23,7 +24,7 @@ _EXISTING = click.Path(exists=True, path_type=Path)
     help="Transcripts, or folders of them, from any checkout. Default: the agents' own folders.",
 )
 @click.argument("more_sources", metavar="", nargs=-1, type=_EXISTING)
-@click.option("--since", metavar="DATE", help="From this day, YYYY-MM-DD.")
+@since_option
 @click.option("--again", is_flag=True, help="Also import sessions whose record you deleted.")
 @click.option("--dry-run", is_flag=True, help="Show the records, and write nothing.")
 @json_option
@@ -37,14 +38,12 @@ def command(
     as_json: bool,
 ) -> None:
     """Make records from your coding agents' past sessions in this repository."""
-    from worklore.recall.filters import plain_date
     from worklore.recording.capture.importing import import_sessions
 
     if more_sources and not sources:
         raise click.UsageError("Put --from before the paths.")
-    root, since = current_root(), since and plain_date(since)
     outcome = import_sessions(
-        root, [*sources, *more_sources], since=since, dry_run=dry_run, again=again
+        current_root(), [*sources, *more_sources], since=since, dry_run=dry_run, again=again
     )
     if as_json:
         print_json(outcome)

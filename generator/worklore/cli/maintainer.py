@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from worklore.cli import shell
+from worklore.cli import program
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
 from worklore.cli.wiki import source_options
 from worklore.diagnostics import WorkloreError, plural
@@ -37,7 +37,7 @@ _ASSUMPTIONS = (
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group()
 @click.version_option(package_name="worklore", message="worklore-maintainer %(version)s")
 @root_option
 def maintainer() -> None:
@@ -206,7 +206,7 @@ def undo(run_id: str, as_json: bool) -> None:
 
 
 @maintainer.command()
-@click.option("--model", metavar="NAME", help="Default: the default of `model` in worklore.toml.")
+@click.option("--model", metavar="NAME", help="Default: the one that a run uses if none is set.")
 @click.option(
     "--keep",
     metavar="DIR",
@@ -237,7 +237,7 @@ def evaluate(model: str | None, keep: Path | None, as_json: bool) -> None:
 
 
 def main() -> None:
-    shell.run(maintainer, "worklore-maintainer")
+    program.run(maintainer, "worklore-maintainer")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,23 @@
 """`worklore record`."""
 
 import os
-import sys
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import click
 
-from worklore.cli.repeats import options_in_order
-from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
-from worklore.diagnostics import WorkloreError
+from worklore.cli.program import options_in_order
+from worklore.cli.shell import (
+    current_root,
+    json_option,
+    print_json,
+    read_input,
+    read_json_input,
+    root_option,
+    warn,
+)
 from worklore.model.ids import same_commit
-from worklore.model.limits import MAX_FILE_BYTES
 
 _ORDER = "worklore.record.order"
 
@@ -86,14 +91,14 @@ def command(
     """Record a session as one new file, and commit that file."""
     from worklore.recording.session import describe, record_session
 
-    notes_from = content_file or ("-",) * use_stdin
+    notes_from = content_file or (("-",) if use_stdin else ())
     if from_json == "-" and "-" in notes_from:
         raise click.UsageError("Standard input can hold JSON or notes. Put the notes under `body`.")
-    fields = _with_flags(_read_fields(from_json) if from_json else {}, **flags)
+    fields = _with_flags(read_json_input(from_json) if from_json else {}, **flags)
     if "title" not in fields:
         raise click.UsageError("Give the session a --title.")
     if notes_from:
-        fields["body"] = "\n\n".join(_read(source).rstrip() for source in notes_from)
+        fields["body"] = "\n\n".join(read_input(source).rstrip() for source in notes_from)
     root = current_root()
     recorded = record_session(
         root, fields, commit=False if no_commit else None, idempotency_key=idempotency_key
@@ -109,24 +114,6 @@ def command(
         print_json(recorded._asdict())
     else:
         click.echo(describe(recorded))
-
-
-def _read(source: str) -> str:
-    from worklore.repo.files import read_text
-
-    if source != "-":
-        return read_text(source, source)
-    text = sys.stdin.read(MAX_FILE_BYTES + 1) if sys.stdin else ""
-    if len(text) > MAX_FILE_BYTES:
-        limit = MAX_FILE_BYTES // 1_000_000
-        raise WorkloreError(f"Standard input is over the limit of {limit} MB. Send less.")
-    return text
-
-
-def _read_fields(source: str) -> dict[str, Any]:
-    from worklore.workspace.formats.front_matter import read_json_object
-
-    return read_json_object(_read(source), "<stdin>" if source == "-" else source)
 
 
 def _with_flags(

@@ -1,4 +1,4 @@
-"""What the commands that list a workspace's contents share."""
+"""Reads the workspace for the `source` and `wiki` commands, and aligns what they list."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.cli.shell import (
+    current_root,
+    json_option,
+    print_json,
+    read_json_input,
+    root_option,
+    warn,
+)
 from worklore.diagnostics import plural
 
 if TYPE_CHECKING:
@@ -57,7 +64,7 @@ def command() -> None:
 def list_(as_json: bool) -> None:
     """List the wiki's pages."""
     from worklore.cli.tables import columns
-    from worklore.recall.reading import list_wiki_pages
+    from worklore.recall.listing import list_wiki_pages
 
     pages = list_wiki_pages(current_root(), warn=warn)
     if as_json:
@@ -130,11 +137,9 @@ def _left_to_do(page: "NewPage", *, is_topic: bool) -> list[str]:
     )
     if page.source_ids:
         return steps
-    return (
-        ["Write it. The site will say that it has no sources.", *steps[1:]]
-        if is_topic
-        else [missing, *steps]
-    )
+    if is_topic:
+        return ["Write it. The site will say that it has no sources.", *steps[1:]]
+    return [missing, *steps]
 
 
 @command.command("backlog")
@@ -160,15 +165,9 @@ def backlog(source_ids: tuple[str, ...], tidy: bool, as_json: bool) -> None:
 @root_option
 def propose(file: str, dry_run: bool, as_json: bool) -> None:
     """Judge the changes in a JSON file, and land all of them or none."""
-    from worklore.model.limits import MAX_FILE_BYTES
-    from worklore.repo.files import read_text
     from worklore.wiki.proposals import describe_proposal, wiki_propose
-    from worklore.workspace.formats.front_matter import read_json_object
 
-    root = current_root()
-    text = sys.stdin.read(MAX_FILE_BYTES) if file == "-" else read_text(file, file)
-    proposal = read_json_object(text.strip() or "{}", "standard input" if file == "-" else file)
-    result = wiki_propose(root, proposal, dry_run=dry_run)
+    result = wiki_propose(current_root(), read_json_input(file), dry_run=dry_run)
     if as_json:
         print_json(result)
     else:

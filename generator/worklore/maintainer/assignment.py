@@ -6,9 +6,13 @@ from typing import Any, Literal, NamedTuple
 
 from worklore.model.settings import MaintainerSettings
 
-# What a failure came from: `outside` would fail any batch, `account` means that the API will not
-# be paid for one, and `spent` is the cap on cost or time.
-Cause = Literal["outside", "account", "spent", "batch"]
+# What a failure came from.
+Cause = Literal[
+    "outside",  # something that would fail any batch, such as an outage
+    "account",  # the account is out of credit
+    "spent",  # the run reached its cap on cost or time
+    "batch",  # these sources, or the draft that was made of them
+]
 
 
 class Tool(NamedTuple):
@@ -22,6 +26,8 @@ class Tool(NamedTuple):
 
 
 class Allowance(NamedTuple):
+    """An amount of money and of time."""
+
     dollars: float
     seconds: float
 
@@ -42,6 +48,8 @@ class Assignment(NamedTuple):
 
 @dataclass
 class Report:
+    """How an assignment went. `refused` lists the calls of tools that were denied."""
+
     model: str | None = None
     cost_usd: float = 0.0
     error: str | None = None

@@ -9,7 +9,7 @@ from worklore.maintainer.tools import read_only_tools
 from worklore.model.run import Run
 from worklore.repo.git.questions import current_branch
 from worklore.wiki.backlog import Batch
-from worklore.wiki.brief import Job, batch_brief, instructions, problem_list, tidy_brief
+from worklore.wiki.brief import Job, batch_brief, instructions, problem_list, rejection, tidy_brief
 from worklore.wiki.gate.judge import judge
 from worklore.wiki.landing import Change, refuse_if_edited
 from worklore.wiki.run_records import as_read, land_run, now
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     run: Run | None = None
 
 
-class Batches:
+class Drafter:
     """Has Claude draft one change after another, and lands those that pass."""
 
     def __init__(self, reader: Reader, *, trigger: str, dry_run: bool) -> None:
@@ -87,14 +87,14 @@ class Batches:
             raise WorkloreError("Another branch was checked out during the run. Run again.")
         refuse_if_edited(workspace.root, draft.changes)
         if problems := judge(workspace, draft):
-            report.fail(f"The gate rejected the draft:\n{problem_list(problems)}", "batch")
+            report.fail(rejection(problems), "batch")
             return Attempt(report)
         if self._dry_run or not (batch or draft.changes):
             return Attempt(report, draft.changes)
         run = land_run(
             workspace,
             draft.changes,
-            operation="tidy" if draft.tidies else "maintain",
+            operation=draft.operation,
             trigger=self._trigger,
             sources=list(map(as_read, batch)),
             model=report.model,

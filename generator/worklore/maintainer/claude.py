@@ -32,6 +32,8 @@ def ask_claude(folder: WatchedFolder, assignment: Assignment) -> Report:
 
 
 class _Conversation:
+    """One session of Claude's, confined to the folder. `report` fills as it goes."""
+
     def __init__(self, folder: WatchedFolder, assignment: Assignment) -> None:
         self.report = Report()
         self._folder, self._assignment = folder, assignment

@@ -23,6 +23,8 @@ _FAILED_PROBE = "failed-probe.txt"
 
 
 class Readiness(NamedTuple):
+    """Whether a run could succeed, and why not."""
+
     state: Literal["ready", "degraded_readonly", "error"]
     reason: str | None = None
 

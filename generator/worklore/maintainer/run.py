@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from worklore.checks.review import review_wiki
 from worklore.diagnostics import plural
 from worklore.maintainer.assignment import Allowance
-from worklore.maintainer.batch import Attempt, Batches
+from worklore.maintainer.batch import Attempt, Drafter
 from worklore.maintainer.readiness import missing_claude
 from worklore.maintainer.trigger import on_default_branch
 from worklore.model.sources import Source
@@ -38,8 +38,8 @@ def maintain(
         if background and not on_default_branch(root):
             return Outcome("skipped", error="The default branch is no longer checked out.")
         reader = Reader(root)
-        batches = Batches(reader, trigger=trigger, dry_run=dry_run)
-        return _BatchLoop(reader, batches, source_ids, dry_run, say).work()
+        drafter = Drafter(reader, trigger=trigger, dry_run=dry_run)
+        return _BatchLoop(reader, drafter, source_ids, dry_run, say).work()
 
     return _with_claude(root, work, wait=background)
 
@@ -54,8 +54,8 @@ def tidy(root: Root, slugs: Sequence[str] = (), *, dry_run: bool = False) -> Out
             return Outcome()
         caps = workspace.settings.maintainer
         allowance = Allowance(caps.max_cost_usd, caps.timeout_seconds)
-        batches = Batches(reader, trigger="manual", dry_run=dry_run)
-        report, changes, run = batches.tidy(workspace, slugs, allowance)
+        drafter = Drafter(reader, trigger="manual", dry_run=dry_run)
+        report, changes, run = drafter.tidy(workspace, slugs, allowance)
         return Outcome(
             pages_changed=[change.slug for change in changes],
             error=report.error,
@@ -81,17 +81,18 @@ class _BatchLoop:
     def __init__(
         self,
         reader: Reader,
-        batches: Batches,
+        drafter: Drafter,
         source_ids: Sequence[str],
         dry_run: bool,
         say: Callable[[str], None],
     ) -> None:
-        self._reader, self._batches, self._dry_run, self._say = reader, batches, dry_run, say
+        self._reader, self._drafter, self._dry_run, self._say = reader, drafter, dry_run, say
         self._source_ids = source_ids
         self._settings = read_settings(reader.root).maintainer
         self._deadline = time.monotonic() + self._settings.timeout_seconds
         self._outcome = Outcome()
         self._tried: set[tuple[str, str]] = set()
+        # What each batch so far cost.
         self._used: list[Allowance] = []
         self._failures_in_a_row = 0
 
@@ -131,7 +132,7 @@ class _BatchLoop:
         started, outcome = time.monotonic(), self._outcome
         batch = [excerpt.source for excerpt in excerpts]
         with nullcontext() if self._dry_run else maintaining(workspace.root, batch):
-            attempt = self._batches.absorb(workspace, excerpts, self._left())
+            attempt = self._drafter.absorb(workspace, excerpts, self._left())
             report = attempt.report
             outcome.cost_usd = round(outcome.cost_usd + report.cost_usd, 6)
             outcome.refused += report.refused
@@ -147,7 +148,7 @@ class _BatchLoop:
 
     def _succeeded(self, workspace: Workspace, batch: list[Source], attempt: Attempt) -> None:
         outcome, slugs = self._outcome, [change.slug for change in attempt.changes]
-        self._count(batch)
+        self._note_tried(batch)
         self._failures_in_a_row = 0
         outcome.pages_changed = sorted({*outcome.pages_changed, *slugs})
         if attempt.run:
@@ -161,26 +162,26 @@ class _BatchLoop:
         self._failures_in_a_row += 1
         if cause == "account":
             outcome.stopped_by = "failure"
-            self._report(error)
+            self._add_error(error)
             return
         if cause == "spent":
             outcome.stopped_by = "timeout_seconds" if self._left().seconds <= 0 else "max_cost_usd"
-            # It had only what earlier batches left over, so it has not had a fair try.
+            # This batch had only what earlier ones left over, so it has not had a fair try.
             if self._used and batch[0].id not in suspects(workspace):
                 return
         elif cause == "outside" or self._failures_in_a_row >= _MAX_FAILURES_IN_A_ROW:
             outcome.stopped_by = "failure"
-        self._count(batch)
+        self._note_tried(batch)
         outcome.failed_source_ids += [source.id for source in batch]
-        self._report(error)
+        self._add_error(error)
         if not self._dry_run:
             note_failure(workspace, batch, error, suspect=cause != "outside")
 
-    def _report(self, error: str) -> None:
+    def _add_error(self, error: str) -> None:
         earlier = self._outcome.error
         self._outcome.error = f"{earlier}\n{error}" if earlier else error
 
-    def _count(self, batch: list[Source]) -> None:
+    def _note_tried(self, batch: list[Source]) -> None:
         self._tried.update((source.id, source.digest) for source in batch)
         known = self._outcome.source_ids
         self._outcome.source_ids = list(dict.fromkeys([*known, *(source.id for source in batch)]))

@@ -7,16 +7,17 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from worklore.diagnostics import WorkloreError, plural
+from worklore.model.commit import commit_id
 from worklore.model.text import shorten
 from worklore.recall.filters import Filters, plain_date, where
 from worklore.recall.index.cache import Warn, ask, read_state
-from worklore.recall.index.stored_history import warn_of_gap
-from worklore.recall.sessions import NEWEST_FIRST, listing, select_sessions
+from worklore.recall.index.queries import NEWEST_FIRST, WHOLE_ITEMS, public_id, warn_of_gap
+from worklore.recall.listing import describe_session, select_sessions
 from worklore.repo.root import Root
 
 DEFAULT_SINCE = "7d"
 
-_ITEMS = "SELECT * FROM items CROSS JOIN relations USING (key) CROSS JOIN details USING (key)"
+_ITEMS = f"SELECT * FROM {WHOLE_ITEMS}"
 _MOST_PRINTED = 30
 
 
@@ -59,10 +60,8 @@ def _happenings(db: sqlite3.Connection, root: Root, filters: Filters) -> dict[st
         ).fetchall()
 
     session_rows = select_sessions(db, condition, values, 0)
-    sessions = [listing(row) for row in session_rows]
-    recorded = {
-        row[0] for row in db.execute("SELECT 'commit:' || substr(hash, 1, 12) FROM recorded")
-    }
+    sessions = [*map(describe_session, session_rows)]
+    recorded = {commit_id(hash_) for (hash_,) in db.execute("SELECT hash FROM recorded")}
     commits, routine = [], Counter[str]()
     for row in rows("kind = 'commit'"):
         if row["id"] not in recorded:
@@ -85,7 +84,7 @@ def _happenings(db: sqlite3.Connection, root: Root, filters: Filters) -> dict[st
         "commits": commits,
         "tasks": _tasks(db, rows("kind = 'task'"), sessions, commits),
         "decisions": decisions,
-        "wiki_pages": [_page(row) for row in rows("kind = 'wiki'") if _is_written(row)],
+        "wiki_pages": [_brief(row, "status") for row in rows("kind = 'wiki'") if _is_written(row)],
         "routine_commits": dict(routine),
     }
 
@@ -107,11 +106,7 @@ def _tasks(
 
 
 def _brief(row: sqlite3.Row, *more: str) -> dict[str, Any]:
-    return {name: row[name] for name in ("id", "title", "date", *more, "url")}
-
-
-def _page(row: sqlite3.Row) -> dict[str, Any]:
-    return _brief(row, "status") | {"id": row["id"].removeprefix("wiki/")}
+    return {"id": public_id(row), **{name: row[name] for name in ("title", "date", *more, "url")}}
 
 
 def _is_written(row: sqlite3.Row) -> bool:
@@ -139,14 +134,11 @@ def _sections(found: Mapping[str, Any]) -> Iterator[tuple[str, list[str]]]:
         facts = ", ".join(filter(None, (task["id"], task["status"])))
         yield f"{shorten(task['title'], 120)} ({shorten(facts, 200)})", _cut(own)
         idle += [] if own else [_line(task)]
-    yield (
-        "Sessions with no task",
-        _cut([lines[s["id"]] for s in found["sessions"] if s["id"] in lines]),
-    )
-    yield (
-        "Commits with no record",
-        _cut([lines[c["id"]] for c in found["commits"] if c["id"] in lines]),
-    )
+    for heading, key in (
+        ("Sessions with no task", "sessions"),
+        ("Commits with no record", "commits"),
+    ):
+        yield heading, _cut([lines[each["id"]] for each in found[key] if each["id"] in lines])
     yield "Tasks created or finished", _cut(idle)
     yield "Decisions", _cut([_line({**each, "title": each["text"]}) for each in found["decisions"]])
     yield "Wiki pages", _cut([_line(page) for page in found["wiki_pages"]])
@@ -162,4 +154,4 @@ def _line(entry: Mapping[str, Any]) -> str:
 
 def _cut(lines: list[str]) -> list[str]:
     more = len(lines) - _MOST_PRINTED
-    return [*lines[:_MOST_PRINTED], *[f"- and {more:,} more, listed by --json"] * (more > 0)]
+    return [*lines[:_MOST_PRINTED], f"- and {more:,} more, listed by --json"] if more > 0 else lines

@@ -12,14 +12,13 @@ from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal, same_commit
-from worklore.recall.index.stored_history import clues_below
+from worklore.recall.index.queries import clues_below, tagged
 from worklore.repo.checkouts import checkout_at
 from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
 from worklore.workspace.trellis.task_names import NameKind, find_task, folder_name_in
 
 DATE_SPAN = re.compile(r"(\d{1,9})([dwDW])")
-_TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}' AND {})"
 
 
 class Filters(NamedTuple):
@@ -68,7 +67,7 @@ def task_id(db: sqlite3.Connection, name: str) -> str | None:
     """The id of the one task that `name` means."""
 
     def tasks_with(kind: NameKind, value: str) -> list[str]:
-        condition = "id = ?" if kind == "id" else _TAGGED.format(kind, "value = ?")
+        condition = "id = ?" if kind == "id" else tagged(kind, "value = ?")
         query = f"SELECT id FROM items WHERE +kind = 'task' AND {condition}"
         return [row["id"] for row in db.execute(query, (value,))]
 
@@ -83,7 +82,7 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
         yield "developer IN (SELECT value FROM json_each(?))", json.dumps(spellings)
     if filters.task:
         # A record may name a task whose folder is on another branch.
-        named = _TAGGED.format("task", "value IN (?, 'task-' || ?)")
+        named = tagged("task", "value IN (?, 'task-' || ?)")
         folder = folder_name_in(filters.task)
         yield (
             f"task_id = ? OR task_id IS NULL AND {named}",
@@ -94,14 +93,14 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
         yield "branch = ?", filters.branch
     if filters.commit:
         db.create_function("same_commit", 2, same_commit, deterministic=True)
-        listing = _TAGGED.format("commit", "same_commit(value, ?)")
+        listing = tagged("commit", "same_commit(value, ?)")
         landed = "key IN (SELECT key FROM recorded WHERE same_commit(hash, ?))"
         yield f"{listing} OR {landed}", *[_hash_of(root, filters.commit)] * 2
     if filters.path:
         keys = _touching(db, path_spellings(root, filters.path))
         yield "key IN (SELECT value FROM json_each(?))", json.dumps(keys)
     if filters.issue:
-        yield _TAGGED.format("issue", "value = ?"), plain_issue(filters.issue)
+        yield tagged("issue", "value = ?"), plain_issue(filters.issue)
     if filters.since:
         yield "date >= ?", plain_date(filters.since)
     if filters.until:

@@ -7,7 +7,7 @@ from typing import Any
 from worklore.diagnostics import WorkloreError
 from worklore.model.git_sources import CommitSource, cited_hash
 from worklore.model.ids import same_commit
-from worklore.recall.sessions import select_sessions
+from worklore.recall.listing import select_sessions
 from worklore.repo.root import Root
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History

@@ -1,4 +1,4 @@
-"""Reads one source or wiki page, whole or in parts, and lists the wiki."""
+"""Reads one source, whole or a page at a time."""
 
 import json
 import re
@@ -11,13 +11,14 @@ from worklore.model.ids import normal
 from worklore.model.limits import MAX_JOURNAL_BYTES
 from worklore.model.masking import mask
 from worklore.model.text import shorten
-from worklore.recall.index.cache import Warn, ask
-from worklore.recall.sessions import listing, select_sessions
+from worklore.recall.index.cache import ask
+from worklore.recall.index.queries import WHOLE_ITEMS
+from worklore.recall.listing import describe_session, select_sessions
 from worklore.repo.files import read_text
 from worklore.repo.root import Root
 
 PAGE_CHARS = 12_000
-_ROW = "SELECT * FROM items JOIN relations USING (key) JOIN details USING (key) WHERE id = ?"
+_ROW = f"SELECT * FROM {WHOLE_ITEMS} WHERE id = ?"
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _FACTS = ("developer", "date", "status", "branch", "task_id", "superseded_by", "sessions", "path")
 
@@ -109,7 +110,7 @@ def _describe(db: sqlite3.Connection, root: Root, row: sqlite3.Row) -> dict[str,
     fields = json.loads(row["fields"])
     source |= {name: value for name, value in fields.items() if name not in source}
     if row["kind"] == "session":
-        source |= listing(row)
+        source |= describe_session(row)
     elif row["kind"] == "task":
         source |= {name: row[name] for name in ("developer", "date", "status", "branch")}
         sessions = select_sessions(db, "task_id = ?", [row["id"]], 0)
@@ -140,35 +141,3 @@ def _file(root: Root, path: str, line: int, count: int, *, is_record: bool) -> d
 def _unescaped(text: str) -> str:
     """Python's json module writes Chinese as escapes, which nobody can read or quote."""
     return _ESCAPES.sub(lambda m: m[0] if m[0] == "\\\\" else json.loads(f'"{m[0]}"'), text)
-
-
-_PAGES = "SELECT * FROM items JOIN details USING (key) WHERE kind = 'wiki' ORDER BY id"
-
-
-def list_wiki_pages(root: Root, *, warn: Warn = None) -> list[dict[str, Any]]:
-    """Each page as `{slug, kind, title, status, source_ids, citable}`, by slug."""
-    return ask(root, lambda db: [*map(_listing, db.execute(_PAGES))], warn)
-
-
-def read_wiki_page(
-    root: Root, slug: str, *, page: int = 1, page_chars: int = PAGE_CHARS
-) -> dict[str, Any]:
-    """What `worklore wiki read` gives, with `page`, `pages`, and that page of its `text`."""
-    # Backlinks and stale claims take the whole workspace, which listing never waits for.
-    from worklore.recall.wiki_details import page_details
-    from worklore.workspace.reader import read_workspace
-
-    details = page_details(read_workspace(root), slug)
-    return details | one_page(details["text"], page, page_chars)
-
-
-def _listing(row: sqlite3.Row) -> dict[str, Any]:
-    fields = json.loads(row["fields"])
-    return {
-        "slug": row["id"].removeprefix("wiki/"),
-        "kind": fields["page_kind"],
-        "title": row["title"],
-        "status": row["status"],
-        "source_ids": fields["source_ids"],
-        "citable": False,
-    }

@@ -8,24 +8,36 @@ from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError
 from worklore.model.text import shorten
 from worklore.model.wiki_page import LISTED_KINDS, SKELETON_SLUGS, WikiPage
+from worklore.recall.reading import PAGE_CHARS, one_page
+from worklore.repo.root import Root
 from worklore.workspace.formats.pages import read_page, skeleton_files
 from worklore.workspace.links import LinkResolver
+from worklore.workspace.reader import read_workspace
 from worklore.workspace.workspace import Workspace
 
 NOT_CITABLE = "This wiki page is not citable. Cite the sources that it names."
+
+
+def read_wiki_page(
+    root: Root, slug: str, *, page: int = 1, page_chars: int = PAGE_CHARS
+) -> dict[str, Any]:
+    """What `worklore wiki read` gives, with `page`, `pages`, and that page of its `text`."""
+    details = page_details(read_workspace(root), slug)
+    return details | one_page(details["text"], page, page_chars)
 
 
 def page_details(workspace: Workspace, slug: str) -> dict[str, Any]:
     """Raises WorkloreError if no such page can be read."""
     page = _find(workspace, slug)
     kinds = LISTED_KINDS.get(page.slug, ())
+    listed = (each for _, each in sorted(workspace.pages.items()) if each.fields.kind in kinds)
     stale = [claim for claim in review_page(workspace, page) if claim.stale]
-    return _row(page) | {
+    return _describe(page) | {
         "digest": page.digest,
         "front_matter": page.fields.model_dump(exclude_unset=True),
         "unchecked": page.is_unchecked,
         "text": page.body.text,
-        "listed": [_row(p) for _, p in sorted(workspace.pages.items()) if p.fields.kind in kinds],
+        "listed": [*map(_describe, listed)],
         "backlinks": _backlinks(workspace, page),
         "stale_claims": [{"line": claim.line, "text": claim.text} for claim in stale],
     }
@@ -74,7 +86,7 @@ def _find(workspace: Workspace, name: str) -> WikiPage:
     raise WorkloreError(f"No wiki page has the slug `{shorten(slug, 120)}`. {remedy}")
 
 
-def _row(page: WikiPage) -> dict[str, Any]:
+def _describe(page: WikiPage) -> dict[str, Any]:
     fields = page.fields
     return {
         "slug": page.slug,
@@ -100,4 +112,5 @@ def _backlinks(workspace: Workspace, page: WikiPage) -> list[str]:
 
 def _list_item(row: dict[str, Any]) -> str:
     remarks = ", ".join(filter(None, [row["status"], *row["aliases"]]))
-    return f"- [[{row['slug']}]] {shorten(row['title'], 300)}" + (f" ({remarks})" * bool(remarks))
+    line = f"- [[{row['slug']}]] {shorten(row['title'], 300)}"
+    return f"{line} ({remarks})" if remarks else line

@@ -73,10 +73,11 @@ class Backlog:
 
 
 def named_sources(workspace: Workspace, source_ids: Sequence[str]) -> list[Source]:
-    for source_id in source_ids:
-        if workspace.source(source_id) is None:
-            found = source_id_problem(workspace, source_id, "", 0)
-            raise WorkloreError(found.message if found else source_id)
+    """Each once. Raises WorkloreError, which names every id that is not a source's."""
+    unknown = [each for each in source_ids if workspace.source(each) is None]
+    if unknown:
+        faults = filter(None, (source_id_problem(workspace, each, "", 1) for each in unknown))
+        raise WorkloreError("\n".join(fault.message for fault in faults))
     return list(dict.fromkeys(filter(None, map(workspace.source, source_ids))))
 
 
@@ -86,7 +87,7 @@ def suspects(workspace: Workspace) -> dict[str, int]:
 
 
 def _unabsorbed(workspace: Workspace) -> list[Source]:
-    """With what a reader would miss most at the front."""
+    """The sources that the wiki lacks or has an old version of, the most valuable first."""
     states = tracked_states(workspace)
     sessions = workspace.sessions[::-1]
     ranked = (

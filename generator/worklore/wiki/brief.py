@@ -9,7 +9,6 @@ from typing import Literal
 from worklore.checks.review import review_wiki
 from worklore.diagnostics import Diagnostic, WorkloreError, plural
 from worklore.model.ids import digest
-from worklore.model.session import Session
 from worklore.model.sources import Source
 from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_SLUGS
@@ -84,6 +83,10 @@ def problem_list(problems: Sequence[Diagnostic]) -> str:
     return "\n".join(lines)
 
 
+def rejection(problems: Sequence[Diagnostic]) -> str:
+    return f"The gate rejected the draft:\n{problem_list(problems)}"
+
+
 def _about_the_wiki(workspace: Workspace) -> str:
     titles = {slug: "" for slug in SKELETON_SLUGS if slug not in workspace.broken_slugs}
     titles |= {slug: f": {shorten(page.title, 80)}" for slug, page in workspace.pages.items()}
@@ -117,7 +120,7 @@ def _source(workspace: Workspace, excerpt: Excerpt, tag: str) -> str:
         "title": shorten(source.title, 200),
         "date": stated_date(source),
         "status": source.kind != "session" and shorten(source.status or "", 80),
-        "supersedes": isinstance(source, Session) and ", ".join(source.record.supersedes),
+        "supersedes": ", ".join(source.details.get("supersedes", ())),
         "sections not shown": excerpt.outline,
     }
     lines = [f"<{tag}>", *(f"{k}: {v}" for k, v in facts.items() if v), "", excerpt.text]

@@ -17,9 +17,11 @@ from worklore.workspace.workspace import Workspace
 
 # The most characters shown of one source, even of one that is wanted whole.
 WHOLE_CHARS = 40_000
-# Decisions, summaries and outcomes are shown up to the first. Other text fills up to the others.
-_ESSENCE_CHARS, _INCLUDED_CHARS, _WORK_CHARS = 4_000, 6_000, 400
-# The spec's pages share the first, but each gets at least the second.
+# The room for an included document or a deliberate session, and for any other session or a task.
+_INCLUDED_CHARS, _WORK_CHARS = 6_000, 400
+# Summaries and outcomes get this much, however little room their source has.
+_ESSENCE_CHARS = 4_000
+# The room that all the spec's pages share, and the least that one of them gets.
 _SPEC_CHARS, _SPEC_PAGE_CHARS = 48_000, 1_200
 _OUTLINE_CHARS, _SHORTEST_CUT = 300, 200
 _BOILERPLATE_COPIES = 3
@@ -59,9 +61,9 @@ class _Worth(IntEnum):
 
 
 class _Passage(NamedTuple):
-    """A stretch of a source that an excerpt may take.
+    """A paragraph, item or row that an excerpt may take, with any line that leads into it.
 
-    `part.text[start:end]`, with its lead-in. `headings` are those that it stands under.
+    Its text is `part.text[start:end]`, and it stands under `headings`.
     """
 
     part: Part
@@ -151,6 +153,7 @@ class Excerpts:
 
 
 def is_deliberate(session: Session) -> bool:
+    """Whether its author marked it as a milestone, a decision or a correction."""
     record = session.record
     return bool(record.checkpoint or record.confirmed_items or record.supersedes)
 

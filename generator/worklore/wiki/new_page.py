@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,9 +13,10 @@ from worklore.model.text import shorten
 from worklore.model.wiki_page import DETAIL_PREFIXES, SKELETON_SLUGS, SLUG
 from worklore.repo.files import create_file
 from worklore.repo.root import Root
+from worklore.wiki.backlog import named_sources
+from worklore.wiki.run_records import now
 from worklore.workspace.formats.front_matter import with_front_matter
 from worklore.workspace.formats.pages import skeleton_files
-from worklore.workspace.source_ids import source_id_problem
 from worklore.workspace.workspace import Workspace
 
 _MAX_SLUG_CHARS = 100
@@ -46,15 +46,15 @@ def create_page(
     if not title:
         raise WorkloreError("The title is empty. Give the page one.")
     prefix = DETAIL_PREFIXES.get(kind, "")
-    slug = _checked(workspace, prefix, slug_for(title, names) if slug is None else slug)
+    slug = _checked_slug(workspace, prefix, slug_for(title, names) if slug is None else slug)
     fields: dict[str, Any] = {"title": title, "kind": kind}
     if any(names):
         fields["aliases"] = [*dict.fromkeys(filter(None, names))]
     if kind in ("conflict", "open_question"):
         fields["status"] = "open"
     fields |= {
-        "source_ids": _verified(workspace, source_ids),
-        "last_maintained_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "source_ids": [source.id for source in named_sources(workspace, source_ids)],
+        "last_maintained_at": now(),
         "last_maintained_by": "manual",
     }
     root = workspace.root
@@ -76,7 +76,7 @@ def slug_for(title: str, aliases: Sequence[str]) -> str:
     return f"{slugify(title)}-{digest(normal(title), length=6)}".lstrip("-")
 
 
-def _checked(workspace: Workspace, prefix: str, name: str) -> str:
+def _checked_slug(workspace: Workspace, prefix: str, name: str) -> str:
     slug = prefix + name.removeprefix(prefix)
     if not SLUG.fullmatch(name) or slug == prefix or len(slug) > _MAX_SLUG_CHARS:
         raise WorkloreError(
@@ -88,18 +88,6 @@ def _checked(workspace: Workspace, prefix: str, name: str) -> str:
     if slug in workspace.sources:
         raise WorkloreError(f"`{slug}` is the id of a source. Give another --slug.")
     return slug
-
-
-def _verified(workspace: Workspace, source_ids: Sequence[str]) -> list[str]:
-    verified, faults = [], []
-    for given in source_ids:
-        if source := workspace.source(given):
-            verified.append(source.id)
-        elif fault := source_id_problem(workspace, given, "", 1):
-            faults.append(fault.message)
-    if faults:
-        raise WorkloreError("\n".join(faults))
-    return [*dict.fromkeys(verified)]
 
 
 def create_skeleton(root: Root, language: Language | None) -> list[Path]:

@@ -32,6 +32,7 @@ def line_end_of(exact: str) -> str:
 
 
 def staged(exact: str) -> str:
+    """The page as an author is shown it."""
     return mask(clean(exact))
 
 
@@ -49,6 +50,7 @@ def restored(exact: str, draft: str) -> str:
 
 
 def stamped(text: str, time: str) -> str:
+    """With front matter that says that a model maintained it at `time`."""
     return with_fields(text, {"last_maintained_at": time, "last_maintained_by": "subagent"})
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from worklore.model.folding import CJK_RUN
 from worklore.repo.root import Root
 from worklore.wiki.backlog import Backlog
 from worklore.wiki.brief import batch_brief, instructions
-from worklore.wiki.gate.claim_words import cjk_characters
 from worklore.workspace.reader import read_workspace
 from worklore.workspace.settings import read_settings
 
 
 class Prices(NamedTuple):
-    """What a model costs. In US dollars for a million tokens."""
+    """What a family of models costs, in US dollars for a million tokens."""
 
     family: str
     input: float
@@ -57,7 +57,7 @@ def plan(root: Root, source_ids: Sequence[str] = ()) -> dict[str, Any]:
 
 def _cost(prompt: str, prices: Prices) -> float:
     """The first turn writes the conversation to the cache, and each later one reads it."""
-    wide = cjk_characters(prompt)
+    wide = sum(map(len, CJK_RUN.findall(prompt)))
     tokens = wide + (len(prompt) - wide) / _CHARACTERS_A_TOKEN + _PAGE_AND_TOOL_TOKENS
     paid_input = tokens * (_CACHE_WRITE + _CACHE_READ * (_TURNS - 1))
     return (paid_input * prices.input + _OUTPUT_TOKENS * prices.output) / 1_000_000

@@ -26,7 +26,8 @@ _SHAPE = 'Send {"source_ids": […], "pages": [{"slug": …, "base": …, "text"
 
 
 class _Strict(BaseModel):
-    # A misspelt `text` must not read as a page to delete.
+    """Refuses unknown keys, so that a misspelt `text` does not read as a page to delete."""
+
     model_config = ConfigDict(extra="forbid", str_max_length=MAX_FILE_BYTES // 4)
 
 
@@ -65,6 +66,8 @@ class Proposal(_Strict):
 
 
 class _PageRefusedError(Exception):
+    """Why one proposed page cannot even be put before the gate."""
+
     def __init__(self, rule: Rule, what: str, remedy: str) -> None:
         self.rule, self.what, self.remedy = rule, what, remedy
 

@@ -13,7 +13,7 @@ from worklore.model.sources import Source
 from worklore.repo.files import write_file
 from worklore.repo.root import Root
 from worklore.wiki.backlog import Backlog, named_sources
-from worklore.wiki.brief import batch_brief, instructions, problem_list, tidy_brief
+from worklore.wiki.brief import batch_brief, instructions, rejection, tidy_brief
 from worklore.wiki.gate.judge import judge
 from worklore.wiki.outcome import Outcome, diff
 from worklore.wiki.proposal_format import Proposal, proposed_draft, read_proposal
@@ -25,6 +25,7 @@ from worklore.workspace.reader import read_workspace
 from worklore.workspace.settings import read_settings
 from worklore.workspace.workspace import Workspace
 
+# In the cache: each source as it was when `wiki backlog` showed it.
 _HANDED_OUT = "handed-out.json"
 
 
@@ -35,7 +36,7 @@ def wiki_backlog(
 
     With `tidy` there are no sources, and the brief is for merging and condensing pages.
     """
-    read_settings(root)
+    read_settings(root)  # Raises if they are broken, where the workspace would take the defaults.
     workspace = read_workspace(root)
     if tidy:
         if source_ids:
@@ -47,10 +48,10 @@ def wiki_backlog(
     remaining = len(backlog.waiting) - len(batch)
     brief = "The wiki has absorbed every source. There is nothing to propose."
     if batch:
-        _remember(root, _handed_out(root) | {each.source.id: as_read(each) for each in batch})
+        shown = {excerpt.source.id: as_read(excerpt) for excerpt in batch}
+        _save_handed_out(root, _handed_out(root) | shown)
         after = f"{plural(remaining, 'source')} will be left after this batch."
-        parts = instructions("maintain", "proposal"), batch_brief(workspace, batch)
-        brief = f"{parts[0]}\n{parts[1]} {after}"
+        brief = f"{instructions('maintain', 'proposal')}\n{batch_brief(workspace, batch)} {after}"
     return {
         "source_ids": [excerpt.source.id for excerpt in batch],
         "brief": brief,
@@ -70,7 +71,7 @@ def wiki_propose(
     parsed = read_proposal(proposal)
     findings: list[Diagnostic] = []
     try:
-        read_settings(root)
+        read_settings(root)  # Raises if they are broken.
         outcome = as_sole_run(root, lambda: _decide(root, parsed, findings, dry_run=dry_run))
     except WorkloreError as error:
         outcome = Outcome("failed", error=mask(str(error)))
@@ -106,7 +107,7 @@ def _decide(
     # With a page left out, the gate would report links to it and claims that moved there.
     findings += draft.problems or judge(workspace, draft)
     if findings:
-        outcome.error = f"The gate rejected the draft:\n{problem_list(findings)}"
+        outcome.error = rejection(findings)
     elif dry_run:
         outcome.diff, outcome.stopped_by = diff(draft.changes), "dry-run"
     elif sources or draft.changes:
@@ -118,7 +119,7 @@ def _decide(
         outcome.read_in_part = [source.id for source in read if source.partial]
     if outcome.runs:
         forget_failures(workspace, sources)
-        _remember(root, {k: v for k, v in _handed_out(root).items() if v not in read})
+        _save_handed_out(root, {k: v for k, v in _handed_out(root).items() if v not in read})
     elif outcome.error and sources and not dry_run:
         # Someone else's edit is no reason to hand these sources out one at a time.
         suspect = any(each.code != "stale-base" for each in findings)
@@ -129,7 +130,7 @@ def _decide(
 def _land(
     workspace: Workspace, draft: Draft, read: list[RunSource], model: str | None, outcome: Outcome
 ) -> None:
-    facts = {"operation": "tidy" if draft.tidies else "maintain", "trigger": "proposal"}
+    facts = {"operation": draft.operation, "trigger": "proposal"}
     try:
         outcome.runs = [land_run(workspace, draft.changes, sources=read, model=model, **facts).id]
     except WorkloreError as error:
@@ -152,7 +153,7 @@ def _handed_out(root: Root) -> dict[str, RunSource]:
         return {}
 
 
-def _remember(root: Root, sources: Mapping[str, RunSource]) -> None:
+def _save_handed_out(root: Root, sources: Mapping[str, RunSource]) -> None:
     with suppress(OSError):  # A read-only checkout can still show its backlog.
         stored = json.dumps([source.model_dump() for source in sources.values()])
         write_file(root.make_cache() / _HANDED_OUT, stored)

@@ -10,15 +10,19 @@ from worklore.repo.root import Root
 from worklore.wiki.landing import recover, why_unwritable
 from worklore.wiki.outcome import Outcome
 
+NO_WORKSPACE = "There is no workspace here. Run `worklore init`."
+
 
 class BusyError(WorkloreError):
+    """Another process holds the lock."""
+
     def __init__(self) -> None:
         super().__init__("Another run is maintaining this wiki. Try again when it has finished.")
 
 
 @contextmanager
 def sole_run(root: Root, *, wait: bool = False) -> Iterator[None]:
-    """With `wait`, one run may queue. It reads the workspace later, so a second need not."""
+    """Raises BusyError. With `wait`, one run may queue, and will read all that a second would."""
     cache = root.make_cache()
     with ExitStack() as held:
         try:
@@ -36,7 +40,7 @@ def sole_run(root: Root, *, wait: bool = False) -> Iterator[None]:
 def as_sole_run(root: Root, work: Callable[[], Outcome], *, wait: bool = False) -> Outcome:
     """What `work` gives, or why it could not begin."""
     if not root.path.is_dir():
-        return Outcome("skipped", error="There is no workspace here. Run `worklore init`.")
+        return Outcome("skipped", error=NO_WORKSPACE)
     if reason := why_unwritable(root):
         return Outcome("failed", error=reason)
     try:

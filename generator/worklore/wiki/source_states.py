@@ -20,6 +20,8 @@ _FAILURES, _BATCH, _BATCH_LOCK = "failures.json", "batch.json", "batch.lock"
 
 
 class SyncState(NamedTuple):
+    """How the wiki stands with one source. `reason` and `attempts` tell of a failure."""
+
     status: Status
     reason: str | None = None
     attempts: int = 0
@@ -48,13 +50,13 @@ def tracked_states(workspace: Workspace) -> dict[str, SyncState]:
     undone = undone_by(workspace)
     standing = (run for run in workspace.runs if run.id not in undone)
     last_read = {source.id: source.digest for run in standing for source in run.sources}
-    pending, maintained, stale = SyncState("pending"), SyncState("maintained"), SyncState("stale")
-    return {
-        source.id: (maintained if source.digest == last_read[source.id] else stale)
-        if source.id in last_read
-        else pending
-        for source in workspace.sources.values()
-    }
+
+    def state(source: Source) -> SyncState:
+        if source.id not in last_read:
+            return SyncState("pending")
+        return SyncState("maintained" if source.digest == last_read[source.id] else "stale")
+
+    return {source.id: state(source) for source in workspace.sources.values()}
 
 
 def sync_states(workspace: Workspace) -> dict[str, SyncState]:
@@ -99,8 +101,9 @@ def note_failure(
 
 def forget_failures(workspace: Workspace, sources: Sequence[Source]) -> None:
     known = failures(workspace)
-    if [known.pop(source.id) for source in sources if source.id in known]:
-        write_file(workspace.root.make_cache() / _FAILURES, json.dumps(known))
+    if mended := known.keys() & {source.id for source in sources}:
+        left = {source_id: each for source_id, each in known.items() if source_id not in mended}
+        write_file(workspace.root.make_cache() / _FAILURES, json.dumps(left))
 
 
 @contextmanager

@@ -23,6 +23,11 @@ class Draft(NamedTuple):
     problems: list[Diagnostic]
     tidies: bool = False
 
+    @property
+    def operation(self) -> str:
+        """What the record of its run calls it."""
+        return "tidy" if self.tidies else "maintain"
+
 
 def wiki_language(workspace: Workspace) -> Language | None:
     """None where there is no setting and the pages, if any, are not in Chinese."""

@@ -1,13 +1,13 @@
 """Restores the pages that a run changed, as a new run."""
 
 from worklore.diagnostics import WorkloreError
-from worklore.model.run import Run
+from worklore.model.run import Run, RunPage
 from worklore.model.text import shorten
 from worklore.repo.files import read_text
 from worklore.repo.root import Root
 from worklore.wiki.gate.comparison import Comparison
 from worklore.wiki.landing import Change, exact_text
-from worklore.wiki.run_lock import sole_run
+from worklore.wiki.run_lock import NO_WORKSPACE, sole_run
 from worklore.wiki.run_records import land_run, reversal
 from worklore.wiki.source_states import undone_by
 from worklore.workspace.formats.front_matter import read_json_object
@@ -16,12 +16,14 @@ from worklore.workspace.workspace import Workspace
 
 
 def undo(root: Root, run_id: str) -> Run:
+    if not root.path.is_dir():
+        raise WorkloreError(NO_WORKSPACE)
     with sole_run(root):
         workspace = read_workspace(root)
         run = _as_stored(workspace, run_id.removesuffix(".json"))
         if later := undone_by(workspace).get(run.id):
             raise WorkloreError(f"{run.id} was already undone by {later}.")
-        changes = [_reversed(workspace, run, at) for at in range(len(run.pages))]
+        changes = [_reversed(workspace, run, page) for page in run.pages]
         found = Comparison(workspace, changes).new_diagnostics()
         restored = tuple(f"/{change.slug}.md" for change in changes)
         # A restored page may have its old errors back, but no other page may gain one.
@@ -42,8 +44,7 @@ def _as_stored(workspace: Workspace, run_id: str) -> Run:
     return Run.model_validate(read_json_object(read_text(file, path), path))
 
 
-def _reversed(workspace: Workspace, run: Run, at: int) -> Change:
-    page = run.pages[at]
+def _reversed(workspace: Workspace, run: Run, page: RunPage) -> Change:
     if page.before is None and page.after is None:
         raise WorkloreError(f"{run.id} does not hold the earlier text of {page.slug}.md. Use git.")
     if change := reversal(page, exact_text(workspace.root, page.slug)):

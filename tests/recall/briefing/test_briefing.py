@@ -72,12 +72,13 @@ def test_the_task_may_be_named_or_come_from_trellis(busy):
         context(busy, task="nothing")
 
 
-@pytest.mark.parametrize("base", ["main", "develop"])
-def test_commits_that_no_record_covers(repo, base):
+@pytest.mark.parametrize(("base", "cached"), [("main", 100), ("develop", 100), ("main", 1)])
+def test_commits_that_no_record_covers(repo, base, cached):
     def commit(name):
         repo.write(f"../{name}.py", name)
         return repo.commit(name)
 
+    repo.write("worklore.toml", f"[history]\nmax_commits = {cached}\n")
     repo.git("switch", "--quiet", "-C", base)
     assert commit("before-the-branch")[:7] in context(repo)["sections"]["commits"]
     repo.git("switch", "--quiet", "-c", "feat/a")
@@ -87,6 +88,12 @@ def test_commits_that_no_record_covers(repo, base):
     briefing = context(repo)
     assert briefing["sections"]["commits"] == [bare[:7]]
     assert f"- {bare[:7]} forgotten\n" in briefing["text"]
+
+
+def test_an_open_page_named_like_a_source_is_shown_by_its_slug(project):
+    project.write("sources/conflict-days.md", "Thirty days.")
+    project.page("conflict-days", "", ["conflict-days"])
+    assert context(project)["sections"]["open_questions"] == ["conflict-days"]
 
 
 def test_no_placeholders_and_no_forged_headings(project):

@@ -17,18 +17,23 @@ def ids(project, query, *filters, **options):
     [
         *("add_session.py", "dd_sess", "#415", "C++", 'a"b', "NOT", "测", "试通", "测试通过"),
         *("UserName", "9f3a", "--force", "%", "*", "ÉCOLE", "e\u0301cole", "(x)", "了retry", "。"),
-        '"two words"',
+        *('"two words"', "a*b", "v[0]", "v?y"),
     ],
 )
 def test_finds_what_ctrl_f_would_and_no_lookalike(project, query):
     project.record(
         "s-yes",
         'add_session.py #415 C++ a"b NOT 测试通过了retry。getUserName 9f3a7c1 --force 5% a*b '
-        "école f(x) two\nwords",
+        "v[0] v?y école f(x) two\nwords",
     )
-    project.record("s-else", "add session py 415 C a b 试，通 user, name force 5 words two")
+    project.record("s-else", "add session py 415 C a b 试，通 user, name force 5 words two v0 v-y")
     assert ids(project, query) == ["s-yes"]
     assert ids(project, "qqq_session.py") == []
+
+
+def test_a_nul_does_not_cut_a_query_short(project):
+    project.record("s-1", "It ends in C++")
+    assert ids(project, "C++\0x") == []
 
 
 def test_the_query_as_typed_then_all_terms_then_some(project):

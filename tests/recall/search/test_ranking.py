@@ -86,6 +86,8 @@ def test_other_wordings_are_fused(project):
     found = project.json("search", question, *(f"--also={each}" for each in also))
     assert found[0]["id"] == "s-both"
     assert {hit["id"] for hit in found} == {"s-both", "s-zh", "s-en"}
+    assert project.json("search", "--limit", 5, question, "--also", *also) == found
+    assert project.json("search", "--also", also[0], question, "--also", also[1]) == found
     quoted = project.json("evidence", question, "--also", "重复扣款 幂等键")
     assert quoted[0]["text"] == "重复扣款是因为缺少幂等键。"
     with pytest.raises(WorkloreError, match="at most 10"):

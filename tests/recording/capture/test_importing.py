@@ -122,4 +122,4 @@ def test_the_command_reports_what_it_cannot_read_and_goes_on(repo, home):
     assert "Key reminders\nWrote 1 record." in done.stdout
     assert "notes.txt: This is no transcript" in done.stderr
     assert list(repo.json("import", "--from", whole)) == ["records", "skipped", "failures"]
-    assert "YYYY-MM-DD" in repo.run("import", "--since", "lately", status=1).stderr
+    assert "YYYY-MM-DD" in repo.run("import", "--since", "lately", status=2).stderr

@@ -10,6 +10,7 @@ from worklore.recall.briefing.budget import fit, render
 from worklore.recall.briefing.sections import sections, task_line
 from worklore.recall.filters import task_id
 from worklore.recall.index.cache import Later, Warn, ask, error_notice, read_state
+from worklore.recall.index.queries import tagged
 from worklore.repo.git.questions import current_branch
 from worklore.repo.root import Root
 from worklore.repo.unseen import unseen_files
@@ -95,12 +96,9 @@ def _current_task(
 
 def _task_of_branch(db: sqlite3.Connection, branch: str | None) -> str | None:
     """The one open task that names this branch, or that this branch's sessions belong to."""
-    query = (
-        "SELECT id FROM items WHERE key IN (SELECT key FROM tags WHERE name = 'active') AND {}"
-        " LIMIT 2"
-    )
     of_sessions = "id IN (SELECT task_id FROM items JOIN relations USING (key) WHERE branch = ?)"
     for condition in ("branch = ?", of_sessions) if branch else ():
-        if len(rows := db.execute(query.format(condition), (branch,)).fetchall()) == 1:
+        query = f"SELECT id FROM items WHERE {tagged('active')} AND {condition} LIMIT 2"
+        if len(rows := db.execute(query, (branch,)).fetchall()) == 1:
             return str(rows[0]["id"])
     return None

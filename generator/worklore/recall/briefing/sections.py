@@ -10,42 +10,40 @@ from worklore.model.commit import SHARED_BRANCHES
 from worklore.model.text import shorten
 from worklore.recall.briefing.budget import Entry, Section
 from worklore.recall.briefing.unrecorded_commits import unrecorded_commits
-from worklore.recall.sessions import select_sessions
+from worklore.recall.index.queries import find_item, public_id, tagged
+from worklore.recall.listing import select_sessions
 from worklore.repo.git.questions import default_branch
 from worklore.repo.root import Root
 
 _MOST = 8
 _MOST_STEPS = 5
-_TAGGED = "key IN (SELECT key FROM tags WHERE name = '{}')"
+_OF_TASK = "key IN (SELECT key FROM relations WHERE task_id = ?)"
+# On this branch, or of this task. Either may be NULL.
+_HERE = f"(coalesce(branch = ?, 0) OR {_OF_TASK})"
 
 
 def sections(
     db: sqlite3.Connection, root: Root, branch: str | None, task_id: str | None
 ) -> list[Section]:
-    here = "(coalesce(branch = ?, 0) OR coalesce(task_id = ?, 0))"
-
-    def sessions(condition: str, limit: int = _MOST) -> list[sqlite3.Row]:
-        values = [branch, task_id] if here in condition else []
-        return _written_first(db, condition, values, limit)
-
+    default, here = default_branch(root.repository), [branch, task_id]
     # On a branch that many tasks share, this task's sessions come first.
-    of_task = _written_first(db, "task_id = ?", [task_id], _MOST)
-    near = [*{row["id"]: row for row in (*of_task, *sessions(here))}.values()][:_MOST]
-    others = sessions(f"NOT {here}", 5)
+    near = [*_sessions(db, _OF_TASK, [task_id]), *_sessions(db, _HERE, here)]
+    near = [*{row["id"]: row for row in near}.values()][:_MOST]
+    others = _sessions(db, f"NOT {_HERE}", here, 5)
     # Whoever comes back to an old task or branch wants to know where it stopped.
-    own = [
-        None if branch in (*SHARED_BRANCHES, default_branch(root.repository)) else branch,
-        task_id,
+    resumed = [None if branch in (*SHARED_BRANCHES, default) else branch, task_id]
+    steps = [
+        *_sessions(db, f"is_open AND {_HERE}", here, 4),
+        *_sessions(db, f"quiet = 'old' AND {_HERE}", resumed, 2),
+        *_sessions(db, f"is_open AND NOT {_HERE}", here, 4),
     ]
-    resumed = _written_first(db, f"quiet = 'old' AND {here}", own, 2)
-    steps = [*sessions(f"is_open AND {here}", 4), *resumed, *sessions(f"is_open AND NOT {here}", 4)]
     steps.sort(key=lambda row: not task_id or row["task_id"] != task_id)
-    decisions = [each for row in sessions(_TAGGED.format("decides")) for each in _decisions(row)]
+    decisions = [each for row in _sessions(db, tagged("decides")) for each in _decisions(row)]
     # In turn, so that neither kind crowds out the other.
     decisions = [*filter(None, chain(*zip_longest(decisions, _decision_records(db))))]
     commits = [
         Entry(hash_, f"{hash_} {shorten(subject, 100)}")
-        for hash_, subject in unrecorded_commits(db, root, branch)
+        for hash_, subject in unrecorded_commits(db, root, branch, default)
     ]
     threads = db.execute("SELECT count(*) FROM relations WHERE is_open").fetchone()[0]
     place = "this task and branch" if task_id else "this branch"
@@ -62,13 +60,16 @@ def sections(
     ]
 
 
-def _written_first(
-    db: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int
+def _sessions(
+    db: sqlite3.Connection, condition: str, values: Sequence[Any] = (), limit: int = _MOST
 ) -> list[sqlite3.Row]:
-    """Captured records are many, and say less. The newest keeps a place, as the latest work."""
-    current, is_captured = f"successors IS NULL AND {condition}", _TAGGED.format("captured")
-    written = select_sessions(db, f"{current} AND NOT {is_captured}", values, limit)
-    captured = select_sessions(db, f"{current} AND {is_captured}", values, limit)
+    """The newest that stand, with written records before captured ones, which say less.
+
+    If the latest work of all was captured, it takes the third place.
+    """
+    current = f"successors IS NULL AND {condition}"
+    written = select_sessions(db, f"{current} AND NOT is_captured", values, limit)
+    captured = select_sessions(db, f"{current} AND is_captured", values, limit)
     is_latest = captured and written and captured[0]["time"] >= written[0]["time"]
     kept = 2 if is_latest else limit
     return [*written[:kept], *captured[:1], *written[kept:], *captured[1:]][:limit]
@@ -77,7 +78,7 @@ def _written_first(
 def _session(row: sqlite3.Row, branch: str | None) -> Entry:
     fields = json.loads(row["fields"])
     other_branch = row["branch"] != branch and row["branch"]
-    facts = _facts([row["date"], row["developer"], other_branch, fields["captured"] and "captured"])
+    facts = _facts([row["date"], row["developer"], other_branch, row["is_captured"] and "captured"])
     brief = f"{row['id']} {facts} {shorten(row['title'], 120)}"
     summary = fields["summary"]
     is_new = summary and summary != row["title"]
@@ -103,30 +104,26 @@ def _decisions(row: sqlite3.Row) -> list[Entry]:
 
 
 def _decision_records(db: sqlite3.Connection) -> list[Entry]:
-    standing = _TAGGED.format("standing-decision")
+    standing = tagged("standing-decision")
     query = f"SELECT * FROM items WHERE {standing} ORDER BY date DESC, path DESC LIMIT {_MOST}"
-    return [
-        Entry(row["id"], f"{row['id']} {_facts(facts)} {shorten(row['title'], 160)}")
-        for row in db.execute(query)
-        for facts in [(row["date"], row["status"] or "decision record")]
-    ]
+    entries = []
+    for row in db.execute(query):
+        facts = _facts([row["date"], row["status"] or "decision record"])
+        entries.append(Entry(row["id"], f"{row['id']} {facts} {shorten(row['title'], 160)}"))
+    return entries
 
 
 def _open_pages(db: sqlite3.Connection) -> Section:
-    query = "SELECT id, title FROM items WHERE kind = 'wiki' AND status = 'open' ORDER BY "
-    rows = db.execute(query + "date DESC, id").fetchall()
-    entries = [
-        Entry(row["id"], f"{row['id']} {shorten(row['title'], 160)}") for row in rows[:_MOST]
-    ]
+    query = "SELECT * FROM items WHERE kind = 'wiki' AND status = 'open' ORDER BY date DESC, id"
+    rows = db.execute(query).fetchall()
+    titles = {public_id(row): shorten(row["title"], 160) for row in rows[:_MOST]}
+    entries = [Entry(slug, f"{slug} {title}") for slug, title in titles.items()]
     heading = "Open conflicts and questions in the wiki (not citable)"
     return Section("open_questions", heading, entries, 3, len(rows))
 
 
 def _overview(db: sqlite3.Connection) -> list[Entry]:
-    query = (
-        "SELECT fields FROM items JOIN details USING (key) WHERE +kind = 'wiki' AND id IN (?, ?)"
-    )
-    row = db.execute(query, ("overview", "wiki/overview")).fetchone()
+    row = find_item(db, "wiki/overview")
     if text := row and json.loads(row["fields"]).get("opening"):
         return [Entry("overview", *(f"overview: {shorten(text, n)}" for n in (700, 160)))]
     return []
@@ -134,7 +131,7 @@ def _overview(db: sqlite3.Connection) -> list[Entry]:
 
 def _active_tasks(db: sqlite3.Connection, task_id: str | None) -> Section:
     rows = db.execute(
-        f"SELECT * FROM items WHERE {_TAGGED.format('active')} AND id IS NOT ?"
+        f"SELECT * FROM items WHERE {tagged('active')} AND id IS NOT ?"
         " ORDER BY status IS NOT 'in_progress', date DESC, id",
         (task_id,),
     ).fetchall()

@@ -21,7 +21,9 @@ from worklore.repo.scan import Scan
 from worklore.repo.unseen import unseen_files
 
 T = TypeVar("T")
+# Is given each warning or note, as a line for the user.
 Warn = Callable[[str], None] | None
+# Starts a refresh in another process.
 Later = Callable[[], object] | None
 
 FILE_NAME = "recall.sqlite"
@@ -57,7 +59,9 @@ def ask(
     """
     file = root.cache / FILE_NAME
     patience = 0.1 if refresh_later else _PATIENCE_SECONDS
-    for _ in range(2 if root.path.is_dir() and root.holds(file) else 0):
+    # A damaged file is deleted and made once more. Where that fails too, memory takes its place.
+    attempts = 2 if root.path.is_dir() and root.holds(file) else 0
+    for _ in range(attempts):
         try:
             root.make_cache()
             db = sqlite3.connect(file, timeout=patience, isolation_level=None)

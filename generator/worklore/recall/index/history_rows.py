@@ -8,7 +8,6 @@ from typing import Any
 from worklore.checks.review import review_wiki
 from worklore.model.commit import commit_id
 from worklore.model.git_sources import CommitSource
-from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.text import Part
 from worklore.recall.index.cache import read_state
@@ -50,11 +49,14 @@ def commit_relations(db: sqlite3.Connection, workspace: Workspace) -> list[tuple
     return [(key, None, t and t.id, t and t.name, None, False, None, None) for key, t in owned]
 
 
-def landings_of(workspace: Workspace, session: Session) -> str | None:
-    """As JSON: for each listed hash that landed, the full hash of its commit here, and how."""
-    landings = ((hash_, workspace.history.landing(session, hash_)) for hash_ in session.commits)
-    found = {hash_: (each.commit.hash, each.by) for hash_, each in landings if each}
-    return json.dumps(found) if found else None
+def landings(workspace: Workspace) -> dict[Item, str]:
+    """By session, as JSON: for each listed hash that landed, its commit's full hash, and how."""
+    by_session: dict[Item, str] = {}
+    for session in workspace.sessions:
+        found = ((hash_, workspace.history.landing(session, hash_)) for hash_ in session.commits)
+        if landed := {hash_: (each.commit.hash, each.by) for hash_, each in found if each}:
+            by_session[session] = json.dumps(landed)
+    return by_session
 
 
 def write_links(

@@ -14,7 +14,7 @@ _OPENING_CHARS = 10_000
 _LARGEST_INTEGER = 2**63 - 1
 _COLUMNS = (
     *("id", "kind", "citable", "title", "path", "url"),
-    *("developer", "date", "branch", "status"),
+    *("developer", "date", "branch", "status", "is_captured"),
 )
 
 

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from worklore.model.ids import digest
 from worklore.model.text import Part
 from worklore.recall.index.passages import Excerpt, Passage, passages, prose
+from worklore.recall.index.queries import ROUTINE_KEYS, stored_parts
 from worklore.recall.index.words import spaced
 
 # A passage's key is its item's key times this, plus its place in the item.
 PER_ITEM = 1 << 20
 # For a FROM clause: the passages that are worth a vector.
-EMBEDDABLE = f"passages WHERE key / {PER_ITEM} NOT IN (SELECT key FROM tags WHERE name = 'routine')"
+EMBEDDABLE = f"passages WHERE key / {PER_ITEM} NOT IN ({ROUTINE_KEYS})"
 # `json.dumps` would make an encoder for each call.
 as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
@@ -50,7 +51,8 @@ def delete_passages(db: sqlite3.Connection, key: int) -> None:
     """Call it while the item's own rows are still there."""
     keys = passage_keys(db, key)
     # `passage_words` keeps no text, so it must be told which words to forget.
-    words = [(each.key, _words(*each[1:])) for each in read_passages(db, keys)]
+    stored = read_passages(db, keys)
+    words = [(each.key, _words(each.title, each.parts, each.excerpts)) for each in stored]
     forget = "INSERT INTO passage_words (passage_words, rowid, text) VALUES ('delete', ?, ?)"
     db.executemany(forget, words)
     db.executemany("DELETE FROM passages WHERE key = ?", [(each,) for each in keys])
@@ -68,9 +70,8 @@ def read_passages(db: sqlite3.Connection, keys: Iterable[int]) -> Iterator[Store
     for key in sorted(keys):
         if key // PER_ITEM != item_key:
             item_key = key // PER_ITEM
-            query = "SELECT title, parts FROM items JOIN details USING (key) WHERE key = ?"
-            title, stored = db.execute(query, (item_key,)).fetchone()
-            parts = [Part(*part) for part in json.loads(stored)]
+            [title] = db.execute("SELECT title FROM items WHERE key = ?", (item_key,)).fetchone()
+            parts = stored_parts(db, item_key)
         [spans] = db.execute("SELECT spans FROM passages WHERE key = ?", (key,)).fetchone()
         cut = [
             Excerpt(number, start, parts[number].text[start : start + length], heading)

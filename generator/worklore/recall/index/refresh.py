@@ -3,13 +3,11 @@
 import json
 import sqlite3
 from collections.abc import Sequence
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from worklore.model.ids import digest
-from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task
 from worklore.model.text import Part
@@ -19,6 +17,7 @@ from worklore.recall.index.cache import fingerprint, read_state
 from worklore.recall.index.error_count import count_errors
 from worklore.recall.index.outlines import OutlineReader, Outlines
 from worklore.recall.index.passage_rows import as_json, delete_passages, insert_passages
+from worklore.recall.index.queries import stored_parts
 from worklore.recall.index.words import PASSAGE_WORDS_TABLE, WORDS_TABLE, folded_text, word_columns
 from worklore.repo.root import Root
 from worklore.workspace.reader import collector_paused
@@ -50,7 +49,11 @@ def refresh(db: sqlite3.Connection, root: Root, version: str) -> None:
         keys = _write_items(db, workspace, stored, reader.outlined)
         _write_commits(db, workspace)
         _write_relations(db, workspace, keys)
-        parts_of = partial(_stored_parts, db, keys)
+
+        def parts_of(item: Item) -> list[Part]:
+            """An outline has no text of its own."""
+            return stored_parts(db, keys[item])
+
         history_rows.write_links(db, workspace, keys, parts_of)
         _write_outlines(db, outlines, reader.outlines)
         errors, linked = count_errors(workspace, parts_of)
@@ -109,12 +112,6 @@ def _write_commits(db: sqlite3.Connection, workspace: Workspace) -> None:
     _insert(db, workspace, new, "Indexing commits")
 
 
-def _stored_parts(db: sqlite3.Connection, keys: dict[Item, int], item: Item) -> list[Part]:
-    """An outline has no text of its own."""
-    row = db.execute("SELECT parts FROM details WHERE key = ?", (keys[item],)).fetchone()
-    return [Part(*part) for part in json.loads(row["parts"])]
-
-
 def _row_id(workspace: Workspace, item: Item) -> str:
     """A document may be named like a wiki page. The source keeps the id, as in a citation."""
     return f"wiki/{item.id}" if item.kind == "wiki" and item.id in workspace.sources else item.id
@@ -161,12 +158,11 @@ def _insert_batch(db: sqlite3.Connection, batch: list[tuple[int, str, Item]]) ->
 
 def _delete(db: sqlite3.Connection, key: int) -> None:
     delete_passages(db, key)
-    query = "SELECT id, title, parts FROM items JOIN details USING (key) WHERE key = ?"
-    row_id, title, parts = db.execute(query, (key,)).fetchone()
+    row_id, title = db.execute("SELECT id, title FROM items WHERE key = ?", (key,)).fetchone()
     # `words` keeps no text, so it must be told which words to forget.
     db.execute(
         "INSERT INTO words (words, rowid, title, lead, body) VALUES ('delete', ?, ?, ?, ?)",
-        (key, *word_columns(row_id, title, json.loads(parts))),
+        (key, *word_columns(row_id, title, stored_parts(db, key))),
     )
     for table in ("items", "details", "tags", "relations", "folded"):
         db.execute(f"DELETE FROM {table} WHERE key = ?", (key,))
@@ -175,16 +171,17 @@ def _delete(db: sqlite3.Connection, key: int) -> None:
 def _write_relations(db: sqlite3.Connection, workspace: Workspace, keys: dict[Item, int]) -> None:
     threads: dict[Item, str | None] = dict(workspace.threads)
     tasks: dict[Item, Task] = {task: task for task in workspace.tasks}
+    landings = history_rows.landings(workspace)
     wanted = history_rows.commit_relations(db, workspace)
     for item, key in keys.items():
         source_id = item.id if item.citable else ""
         link, newer = workspace.task_links.get(source_id), workspace.superseded_by.get(source_id)
         task, number = link.task if link else tasks.get(item), workspace.numbers.get(source_id)
         successors = newer and json.dumps([session.id for session in newer])
-        steps = item in threads and not threads[item], threads.get(item)
-        landings = history_rows.landings_of(workspace, item) if isinstance(item, Session) else None
+        why_quiet = threads.get(item)
+        is_open = item in threads and not why_quiet
         named = task and task.id, task and task.name
-        wanted.append((key, number, *named, successors, *steps, landings))
+        wanted.append((key, number, *named, successors, is_open, why_quiet, landings.get(item)))
     stored = set(map(tuple, db.execute("SELECT * FROM relations")))
     changed = [row for row in wanted if row not in stored]
     db.executemany("REPLACE INTO relations VALUES (?, ?, ?, ?, ?, ?, ?, ?)", changed)

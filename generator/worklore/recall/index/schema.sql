@@ -7,18 +7,22 @@ CREATE TABLE outlines (unit TEXT PRIMARY KEY, stamps TEXT, outline TEXT);
 CREATE TABLE items (
     key INTEGER PRIMARY KEY, id TEXT UNIQUE, signature TEXT, kind TEXT, citable INTEGER,
     title TEXT, path TEXT, url TEXT, developer TEXT, date TEXT, time REAL, position INTEGER,
-    branch TEXT, status TEXT
+    branch TEXT, status TEXT, is_captured INTEGER
 );
-CREATE INDEX items_in_order ON items (kind, time, position, id);
+-- The last two columns let a briefing pass over a session without reading its row.
+CREATE INDEX items_in_order ON items (kind, time, position, id, branch, is_captured);
+CREATE INDEX captured_in_order ON items (kind, time, position, id) WHERE is_captured;
 CREATE TABLE details (key INTEGER PRIMARY KEY, fields TEXT, spans TEXT, parts TEXT);
 CREATE TABLE tags (key INTEGER, name TEXT, value TEXT, PRIMARY KEY (name, key, value)) WITHOUT ROWID;
 CREATE INDEX tags_by_item ON tags (key);
 
--- What other files can change about an item.
+-- What other files can change about an item. `is_open` says that its next steps stand, and `quiet`
+-- why they are no longer shown.
 CREATE TABLE relations (
     key INTEGER PRIMARY KEY, number INTEGER, task_id TEXT, task_name TEXT, successors TEXT,
     is_open INTEGER, quiet TEXT, landings TEXT
 );
+CREATE INDEX relations_by_task ON relations (task_id);
 
 -- Each commit of this branch that holds a session's work, and the session's key.
 CREATE TABLE recorded (hash TEXT, key INTEGER, PRIMARY KEY (hash, key)) WITHOUT ROWID;
@@ -29,7 +33,7 @@ CREATE TABLE clues (
 ) WITHOUT ROWID;
 
 -- Scanned for substrings. The tables that rank are defined in words.py.
-CREATE TABLE folded (key INTEGER PRIMARY KEY, text BLOB);
+CREATE TABLE folded (key INTEGER PRIMARY KEY, text TEXT);
 
 -- `digest` is that of the passage's prose, under which its vector is kept. `spans` are its excerpts.
 CREATE TABLE passages (key INTEGER PRIMARY KEY, digest INTEGER, spans TEXT);

@@ -1,10 +1,10 @@
 """Prepares text for matching: folded for substrings, split into words for ranking."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 from worklore.model.folding import CJK, CJK_RUN, fold
+from worklore.model.text import Part
 
 _OPTIONS = "content = '', tokenize = 'porter unicode61 remove_diacritics 2'"
 WORDS_TABLE = f"CREATE VIRTUAL TABLE words USING fts5 (title, lead, body, {_OPTIONS})"
@@ -14,7 +14,8 @@ _RUN_END = "ǂ"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _HAS_HUMP = re.compile(r"[a-z][A-Z]")
 # Chinese has no spaces, so emphasis often starts or ends in the middle of a phrase.
-_INNER_EMPHASIS = re.compile(rf"[*`](?<=[{CJK}].)\*{{0,2}}(?=[{CJK}])")
+# Not compiled here, since that takes 4 ms and most queries never need it.
+_INNER_EMPHASIS = rf"[*`](?<=[{CJK}].)\*{{0,2}}(?=[{CJK}])"
 _LEAD_ROLES = frozenset({"summary", "decision", "description", "problem", "outcome"})
 
 
@@ -35,18 +36,18 @@ def spaced(text: str) -> str:
 
 
 def _as_read(text: str) -> str:
-    return fold(text) if text.isascii() else _INNER_EMPHASIS.sub("", fold(text))
+    return fold(text) if text.isascii() else re.sub(_INNER_EMPHASIS, "", fold(text))
 
 
-def folded_text(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> bytes:
-    return fold_line(" ".join([item_id, title, *(part[2] for part in parts)])).encode()
+def folded_text(item_id: str, title: str, parts: Iterable[Part]) -> str:
+    return fold_line(" ".join([item_id, title, *(part.text for part in parts)]))
 
 
-def word_columns(item_id: str, title: str, parts: Iterable[Sequence[Any]]) -> tuple[str, str, str]:
-    """The title, the lead, and the rest. `parts` are Parts, or the lists that JSON made of them."""
+def word_columns(item_id: str, title: str, parts: Iterable[Part]) -> tuple[str, str, str]:
+    """The columns of `words`: the title, the lead (summary, decisions, outcome), and the rest."""
     lead: list[str] = []
     body = [item_id]
-    for _, _, text, role, _ in parts:
-        if role != "title":
-            (lead if role in _LEAD_ROLES else body).append(text)
+    for part in parts:
+        if part.role != "title":
+            (lead if part.role in _LEAD_ROLES else body).append(part.text)
     return spaced(title), spaced("\n".join(lead)), spaced("\n".join(body))

@@ -35,7 +35,7 @@ class Closeness:
         self._encoder, self._question = encoder, question
         self._keys, self._values = keys, self._scaled(values)
         self.embedded_share = len(keys) / total
-        # The more passages there are, the closer the closest comes by chance: about with this.
+        # How close the closest passage comes by mere chance grows about as this does.
         self.crowding = math.log(len(keys))
 
     def of_items(self) -> dict[int, float]:
@@ -64,11 +64,11 @@ def measure_closeness(db: sqlite3.Connection, model: Model, texts: list[str]) ->
     encoder = Encoder(model)
     questions = encoder.questions(texts)
     stored, values = cosines(model, questions)
+    if not len(stored):
+        return []
     # As two strings, since making a row of each passage would take longer than all the rest.
     columns = db.execute(f"SELECT group_concat(key), group_concat(digest) FROM {EMBEDDABLE}")
     keys, digests = (np.fromstring(each or "", np.int64, sep=",") for each in columns.fetchone())
-    if not len(stored):
-        return []
     by_digest = np.argsort(stored)
     rows = by_digest[np.searchsorted(stored[by_digest], digests).clip(max=len(stored) - 1)]
     found = np.flatnonzero(stored[rows] == digests)

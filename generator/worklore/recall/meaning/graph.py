@@ -144,12 +144,12 @@ def _modern_bert(graph: _Graph, config: Config, weights: Weights) -> str:
     state = normalize(_INPUT, "embeddings.norm")
     for number in range(config["num_hidden_layers"]):
         layer = f"layers.{number}"
-        turn, bias = (
+        rotate, bias = (
             (near, window) if number % config["global_attn_every_n_layers"] else (far, None)
         )
         normal = normalize(state, f"{layer}.attn_norm") if number else state
         *asked, value = split(normal, f"{layer}.attn.Wqkv.weight", 3)
-        query, key = (graph.apply("RotaryEmbedding", v, *turn, num_heads=heads) for v in asked)
+        query, key = (graph.apply("RotaryEmbedding", v, *rotate, num_heads=heads) for v in asked)
         attended = graph.attend(query, key, value, bias)
         change = graph.multiply(attended, weights.read(f"{layer}.attn.Wo.weight"))
         state = graph.apply("Add", state, change)

@@ -81,7 +81,8 @@ def backlog(db: sqlite3.Connection, done: set[int]) -> tuple[int, list[tuple[int
     for key, digest in rows:
         keys.setdefault(digest, key)
     waiting = {digest: key for digest, key in keys.items() if digest not in done}
-    texts = {each.key: prose(*each[1:]) for each in read_passages(db, waiting.values())}
+    stored = read_passages(db, waiting.values())
+    texts = {each.key: prose(each.title, each.parts, each.excerpts) for each in stored}
     return len(keys), [(digest, texts[key]) for digest, key in waiting.items()]
 
 

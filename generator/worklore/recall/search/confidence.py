@@ -6,8 +6,9 @@ import sqlite3
 from worklore.model.folding import CJK_RUN
 from worklore.recall.search.scoring import Matches, Scorer, Scores
 
-# In closeness, plus the share of the question's words that the passage has, less the doubt.
-# It rises with crowding, from that of a handful of passages to that of several hundred.
+# A passage's confidence is its closeness, plus its share of the question's words, less the doubt.
+# The more passages there are, the closer one comes by chance. So the confidence that makes an
+# answer rises from the first figure, for a handful of passages, to the second, for 600 or more.
 _ANSWERS_AMONG_FEW, _ANSWERS_AMONG_MANY, _MANY = 0.95, 1.45, math.log(600)
 # Once one passage answers, the workspace knows the subject, and others may fall short by this.
 _LEEWAY = 0.4
@@ -15,8 +16,9 @@ _LEEWAY = 0.4
 _BEHIND_THE_BEST = 1.0
 _UNKNOWN_WORDS_DOUBT = 2.0
 _UNKNOWN_NAME_DOUBT = 1.0
-# With this many passages in a language, that a word of it never occurs starts to mean something.
+# A missing word means little until the workspace has about this many passages in its language.
 _TELLING_PASSAGES = 50
+# By whether the question is in Chinese, Japanese or Korean.
 _COMMONEST_WORDS = {False: "the OR and OR to", True: "的 OR の OR 다"}
 
 
@@ -42,17 +44,18 @@ class Threshold:
 
     def close_enough(self, matches: Matches, closeness: Scores, crowding: float) -> set[int]:
         """The passages that answer by their meaning."""
-        sure = {
+        confidence = {
             key: value + self._scorer.coverage(matches, key) - self._doubt
             for key, value in closeness.items()
         }
         rise = (_ANSWERS_AMONG_MANY - _ANSWERS_AMONG_FEW) * min(crowding / _MANY, 1)
-        needed, best = _ANSWERS_AMONG_FEW + rise, max(sure.values(), default=0)
+        needed, best = _ANSWERS_AMONG_FEW + rise, max(confidence.values(), default=0)
         least = max(needed - _LEEWAY, best - _BEHIND_THE_BEST)
-        return {key for key, value in sure.items() if value >= least and best >= needed}
+        return {key for key, value in confidence.items() if value >= least and best >= needed}
 
 
 def _doubt(db: sqlite3.Connection, scorer: Scorer) -> float:
+    """How much the question uses words and names that the workspace lacks. Zero if it uses none."""
     query, names = scorer.query, scorer.query.names
     # A workspace in Chinese lacks most English words, whatever it knows.
     [in_language] = db.execute(

@@ -14,6 +14,7 @@ from worklore.model.text import Part
 from worklore.recall.index.cache import Warn, ask
 from worklore.recall.index.passage_rows import PER_ITEM, passage_keys, read_passages
 from worklore.recall.index.passages import Excerpt, excerpts
+from worklore.recall.index.queries import ROUTINE_KEYS
 from worklore.recall.index.words import fold_line
 from worklore.recall.reading import find_source
 from worklore.recall.search.confidence import Threshold
@@ -37,7 +38,7 @@ _EXCERPTS_PER_SOURCE = 2
 _LABEL_WEIGHT = 0.4
 _LENGTH_BONUS = 0.25
 _WRAP = re.compile(r"[ \t]*\n?[ \t]*")
-_CITABLE = "citable AND key NOT IN (SELECT key FROM tags WHERE name = 'routine')"
+_CITABLE = f"citable AND key NOT IN ({ROUTINE_KEYS})"
 
 
 class _Candidate(NamedTuple):
@@ -109,16 +110,9 @@ def _best_excerpts(
 ) -> list[_Candidate]:
     by_key = {source.key: source for source in sources}
     thresholds = [Threshold(db, wording.scorer) for wording in wordings]
-    blended, answering = [], set()
-    for (scorer, closeness), threshold in zip(wordings, thresholds, strict=True):
-        matches = scorer.in_passages(by_key)
-        close = closeness.of_passages(by_key) if closeness else {}
-        blended.append(blend(scorer.relevance(matches), close))
-        if closeness:
-            answering |= threshold.close_enough(matches, close, closeness.crowding)
-    worth = {key: by_key[key // PER_ITEM].score + score for key, score in fuse(blended).items()}
+    worth, answering = _weigh_passages(wordings, thresholds, by_key)
     keys = sorted(worth, key=lambda key: (-round(worth[key], 6), by_key[key // PER_ITEM].id, key))
-    keys = keys[: (limit and max(limit, _PASSAGES_READ)) or None]
+    keys = keys[: max(limit, _PASSAGES_READ) if limit else None]
     if any(scorer.query.identifiers or scorer.query.is_lookup for scorer, _ in wordings):
         # Only a scan finds `C++`, or part of a name, and the scan does not say in which passage.
         keys += [
@@ -140,15 +134,30 @@ def _best_excerpts(
     unclaimed = [key for key in keys if key in answering]
     own |= dict.fromkeys(_by_meaning(candidates, unclaimed, wordings), 0.0)
 
-    def place(at: int) -> tuple[Any, ...]:
+    def order(at: int) -> tuple[Any, ...]:
         each = candidates[at]
         value = (worth.get(each.passage, 0) + own[at]) * (_LABEL_WEIGHT if each.is_label else 1)
         return -each.source.tier, -round(value, 6), each.source.id, at
 
-    best = [candidates[at] for at in sorted(own, key=place)]
+    best = [candidates[at] for at in sorted(own, key=order)]
     # A label is evidence only where its source has nothing better.
     with_prose = {each.source.id for each in best if not each.is_label}
     return [each for each in best if not (each.is_label and each.source.id in with_prose)]
+
+
+def _weigh_passages(
+    wordings: list[Wording], thresholds: list[Threshold], sources: dict[int, Ranked]
+) -> tuple[Scores, set[int]]:
+    """Each passage's score with that of its source, and the passages that answer by meaning."""
+    blended, answering = [], set()
+    for (scorer, closeness), threshold in zip(wordings, thresholds, strict=True):
+        matches = scorer.in_passages(sources)
+        close = closeness.of_passages(sources) if closeness else {}
+        blended.append(blend(scorer.relevance(matches), close))
+        if closeness:
+            answering |= threshold.close_enough(matches, close, closeness.crowding)
+    worth = {key: sources[key // PER_ITEM].score + score for key, score in fuse(blended).items()}
+    return worth, answering
 
 
 def _by_words(candidates: list[_Candidate], scorer: Scorer, enough: float) -> Scores:
@@ -184,9 +193,8 @@ def _by_meaning(
 
     def worth(at: int) -> float:
         """A line of a few words is vaguely like any question, and answers none."""
-        return close.get(at, 0) + _LENGTH_BONUS * math.log(
-            len(candidates[at].excerpt.text.encode())
-        )
+        size = len(candidates[at].excerpt.text.encode())
+        return close.get(at, 0) + _LENGTH_BONUS * math.log(size)
 
     return [max(places, key=worth) for places in choices.values() if places]
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import KINDS
-from worklore.model.text import Part, shorten
+from worklore.model.text import shorten
 from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
 from worklore.recall.index.passage_rows import read_passages
-from worklore.recall.index.stored_history import warn_of_gap
+from worklore.recall.index.queries import public_id, stored_parts, warn_of_gap
 from worklore.recall.search.query import Query
 from worklore.recall.search.ranking import Ranked, rank
 from worklore.recall.search.scoring import Scorer
@@ -79,7 +79,7 @@ def describe_hit(
         "SELECT items.*, successors FROM items JOIN relations USING (key) WHERE key = ?", (key,)
     ).fetchone()
     return {
-        "id": row["id"].removeprefix("wiki/") if row["kind"] == "wiki" else row["id"],
+        "id": public_id(row),
         "kind": row["kind"],
         "title": row["title"],
         "snippet": snippet_text,
@@ -109,5 +109,4 @@ def _snippet(db: sqlite3.Connection, found: Ranked, query: Query) -> str:
         [stored] = read_passages(db, [found.passage])
         if text := snippet(stored.as_parts(), query):
             return text
-    [parts] = db.execute("SELECT parts FROM details WHERE key = ?", (found.key,)).fetchone()
-    return snippet([Part(*part) for part in json.loads(parts)], query)
+    return snippet(stored_parts(db, found.key), query)

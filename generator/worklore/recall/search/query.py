@@ -79,7 +79,7 @@ class Query(NamedTuple):
     """A query, folded and taken apart.
 
     `chunks` is what was typed between spaces; a page that has them all ranks first. `identifiers`
-    are the terms that only an exact match will do for: those, hashes and phrases.
+    are the terms that need an exact match: names from code, hashes and quoted phrases.
     """
 
     typed: str
@@ -138,13 +138,11 @@ def parse_query(typed: str) -> Query:
     filler = _FILLER.union(_AFTER_HOW.findall(text))
     telling = [term for term in terms if term.text not in filler]
     fallback = [Term(chunk, (chunk,), inflects=False) for chunk in chunks]
-    unique = {term.text: term for term in sorted(telling or terms or fallback, key=_reach)}
+    # Of two terms with one text, the one that accounts for more of the query is kept.
+    by_slots = sorted(telling or terms or fallback, key=lambda term: len(term.slots))
+    unique = {term.text: term for term in by_slots}
     identifiers = [each for each, term in unique.items() if each in exact or term.is_hash]
     return Query(typed.strip(), text, [*dict.fromkeys(chunks)], [*unique.values()], identifiers)
-
-
-def _reach(term: Term) -> int:
-    return len(term.slots)
 
 
 def _trimmed(chunk: str) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from worklore.recall.index.passage_rows import PER_ITEM
-from worklore.recall.search.scoring import Scores, select_keys
+from worklore.recall.index.queries import ROUTINE_KEYS, select_keys
+from worklore.recall.search.scoring import Scores
 from worklore.recall.search.wordings import Wording
 
 # A tier adds more than any score, so that scores order only the items within one.
@@ -22,13 +23,13 @@ _WHOLE_ITEM_WEIGHT = 0.6
 # The more passages an item has, the likelier that one matches by chance. So later ones count less.
 _PLACE_DECAY = 0.1
 # Captured records and commits were not written to explain anything.
-_UNWRITTEN_WEIGHT = 0.7
+_UNWRITTEN_WORDS, _UNWRITTEN_MEANING = 0.7, 0.9
 _UNWRITTEN = (
     "SELECT key FROM items WHERE kind = 'commit'"
-    " UNION ALL SELECT key FROM tags WHERE name = 'captured'"
+    " UNION ALL SELECT key FROM items WHERE kind = 'session' AND is_captured"
 )
-# How close in meaning an item must be, for each unit of crowding, if it has none of the words.
-# One word says less to the model than a sentence.
+# How close in meaning an item must be if it has none of the words, times `Closeness.crowding`.
+# A query of one word says less to the model than a sentence, so its matches must be closer.
 _CLOSE, _CLOSE_TO_A_WORD = 0.13, 0.24
 _ITEMS_REREAD = 100
 _LEAST_POOL = 300
@@ -37,7 +38,7 @@ _WINDOW, _PER_TASK = 5, 2
 
 
 class Ranked(NamedTuple):
-    """An item in its place. `passage` is the key of its best one, where that was worked out."""
+    """A matching item, with what orders it. `passage` is the key of its best one, if known."""
 
     key: int
     id: str
@@ -68,7 +69,7 @@ def rank(
     pool = _pool(db, scores, tiers, condition, count and max(_LEAST_POOL, count * 2), successors)
     if not all(wording.scorer.query.is_lookup for wording in wordings):
         pool[:_ITEMS_REREAD] = _reread(pool[:_ITEMS_REREAD], wordings, first, unwritten)
-    spread = _spread(sorted(pool, key=_place))
+    spread = _spread(sorted(pool, key=_order))
     return [spread[place] for place in below_successors([row.id for row in spread], successors)]
 
 
@@ -141,7 +142,7 @@ def _first_scores(wording: Wording, unwritten: Collection[int]) -> Scores:
     scorer, closeness = wording
     weight = WORDS_WEIGHT * _WHOLE_ITEM_WEIGHT
     scores = {
-        key: weight * score * (_UNWRITTEN_WEIGHT if key in unwritten else 1)
+        key: weight * score * (_UNWRITTEN_WORDS if key in unwritten else 1)
         for key, score in scorer.relevance(scorer.matches).items()
         # Part of a word or a name would only mislead.
         if not scorer.query.is_lookup or key in scorer.complete
@@ -150,13 +151,13 @@ def _first_scores(wording: Wording, unwritten: Collection[int]) -> Scores:
         return scores
     close = closeness.of_items()
     enough = (_CLOSE_TO_A_WORD if scorer.query.is_lookup else _CLOSE) * max(closeness.crowding, 2)
-    # An item with no vector yet is taken to be as high by meaning as it is by words.
+    # An item with no vector yet is given the same rank by meaning as it has by words.
     by_words, by_meaning = sorted(scores.values()), sorted(close.values(), reverse=True)
     for key in scores.keys() - close.keys():
         place = len(by_words) - bisect(by_words, scores[key])
         close[key] = by_meaning[place] if place < len(by_meaning) else 0
     return {
-        key: scores.get(key, 0) + max(value, 0) * (0.9 if key in unwritten else 1)
+        key: scores.get(key, 0) + max(value, 0) * (_UNWRITTEN_MEANING if key in unwritten else 1)
         for key, value in close.items()
         if key in scores or value > enough
     }
@@ -171,7 +172,7 @@ def _pool(
     successors: dict[str, list[str]],
 ) -> list[Ranked]:
     """The best `size` or so that pass `condition`, in order. Reading every match would be slow."""
-    routine = select_keys(db, "SELECT key FROM tags WHERE name = 'routine'")
+    routine = select_keys(db, ROUTINE_KEYS)
 
     def read(column: str, wanted: Collection[int | str]) -> list[Ranked]:
         rows = db.execute(
@@ -200,7 +201,7 @@ def _pool(
             break
         reach *= 8
     newer = {each for row in pool if row.id in successors for each in _newer(row.id, successors)}
-    return sorted({*pool, *read("id", newer)}, key=_place)
+    return sorted({*pool, *read("id", newer)}, key=_order)
 
 
 def _reread(
@@ -217,8 +218,7 @@ def _reread(
             gains[key] = max(gains.get(key, 0), WORDS_WEIGHT * score / (place + 1) ** _PLACE_DECAY)
         totals.append(
             {
-                key: scores[key]
-                + gains.get(key, 0) * (_UNWRITTEN_WEIGHT if key in unwritten else 1)
+                key: scores[key] + gains.get(key, 0) * (_UNWRITTEN_WORDS if key in unwritten else 1)
                 for key in keys & scores.keys()
             }
         )
@@ -234,13 +234,14 @@ def _reread(
 
 
 def blend(words: Scores, meaning: Scores) -> Scores:
+    """One score for each passage, from its words and its closeness in meaning."""
     return {
         key: WORDS_WEIGHT * words.get(key, 0) + max(meaning.get(key, 0), 0)
         for key in words.keys() | meaning.keys()
     }
 
 
-def _place(row: Ranked) -> tuple[Any, ...]:
+def _order(row: Ranked) -> tuple[Any, ...]:
     return -row.tier, -round(row.score, 6), -row.time, row.id
 
 

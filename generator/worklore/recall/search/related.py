@@ -10,8 +10,8 @@ from worklore.recall.filters import path_spellings
 from worklore.recall.index.cache import ColdCacheError, Later, Warn, ask
 from worklore.recall.search.hits import describe_hit
 from worklore.recall.search.leads import Lead, about_file, about_prompt
+from worklore.recall.search.overlap import parse_prompt
 from worklore.recall.search.small_talk import is_small_talk
-from worklore.recall.search.topics import parse_prompt
 from worklore.repo.root import Root
 
 MOST_ITEMS = 3
@@ -37,9 +37,9 @@ def find_related(
 ) -> list[dict[str, Any]]:
     """Search hits that bear on a prompt or on files, each with its `reason`. No model runs.
 
-    `skip` holds ids that were shown already, and are not replaced by weaker ones. `ignore` holds
-    those of the work at hand, which are. With `refresh_later`, as for the cache's `ask`, a cold
-    cache gives nothing.
+    `skip` holds ids that were shown already: their places stay empty. `ignore` holds the ids of the
+    work at hand: the next best items take their places. With `refresh_later`, as for the cache's
+    `ask`, a cold cache gives nothing.
     """
     query = None if is_small_talk(text) else parse_prompt(text)
     named = [path for path in ([paths] if isinstance(paths, str) else paths) if path.strip()]

@@ -8,8 +8,10 @@ from collections.abc import Collection, Iterable
 from contextlib import closing
 from functools import cached_property
 
+from worklore.model.control_characters import harmless
 from worklore.model.folding import CJK_RUN
 from worklore.recall.index.passage_rows import PER_ITEM
+from worklore.recall.index.queries import item_count, select_keys
 from worklore.recall.index.words import PASSAGE_WORDS_TABLE, fold_line, spaced
 from worklore.recall.search.query import SHORTEST_HASH, Query, Term
 
@@ -33,6 +35,7 @@ _INSIDE_A_WORD = 0.3
 # In a longer query, a word found only inside another is more likely chance than meaning.
 _FEW_TERMS = 3
 _SHORTEST_FRAGMENT = 4
+_WILDCARDS = str.maketrans({sign: f"[{sign}]" for sign in "*?["})
 # In a small workspace every word is in a large share of the items, and is no less telling for it.
 IMAGINED_ITEMS = 30
 
@@ -44,8 +47,8 @@ class Scorer:
         self.query = query
         self._db = db
         self._fragments = fragments and len(query.terms) <= _FEW_TERMS
-        self._total = int(db.execute("SELECT count(*) FROM words_docsize").fetchone()[0])
-        # The items that hold a term as typed, for the terms that were scanned for.
+        self._total = item_count(db)
+        # For each term that was scanned for, the items that hold it as typed.
         self._literal: dict[str, set[int]] = {}
         self.matches = {term: self._in_items(term) for term in query.terms}
         # A word that names a subject is repeated where it occurs, and gets into titles. A word of
@@ -123,12 +126,13 @@ class Scorer:
         """The items that hold `text` anywhere, as Ctrl-F would find it."""
         if text in self._literal:
             return self._literal[text] if among is None else self._literal[text].intersection(among)
-        query = "SELECT key FROM folded WHERE instr(text, ?)"
-        values: list[str | bytes] = [text.encode()]
+        # GLOB is up to twice as quick as instr(), but a NUL would end its pattern.
+        query = "SELECT key FROM folded WHERE text GLOB ?"
+        values = [f"*{harmless(text).translate(_WILDCARDS)}*"]
         if among is not None:
             query += " AND key IN (SELECT value FROM json_each(?))"
             values.append(json.dumps([*among]))
-        return {row[0] for row in self._db.execute(query, values)}
+        return select_keys(self._db, query, *values)
 
     def with_all(self, chunks: Iterable[str]) -> set[int]:
         """The items that hold every chunk, as typed or in another form of the word."""
@@ -188,9 +192,3 @@ def fts_phrase(term: Term) -> str:
         return " OR ".join([*(f'"{term.text[:end]}"' for end in ends), f'"{term.text}"*'])
     words = " ".join(term.text) if CJK_RUN.fullmatch(term.text) else spaced(term.text)
     return '"{}"'.format(words.replace('"', " ").replace("\0", " "))
-
-
-def select_keys(db: sqlite3.Connection, query: str, *values: str) -> set[int]:
-    """The column `key` of a query, read as one value: a row for each takes far longer."""
-    [keys] = db.execute(f"SELECT json_group_array(key) FROM ({query})", values).fetchone()
-    return set(json.loads(keys))

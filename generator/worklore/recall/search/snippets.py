@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from worklore.model.folding import fold_in_place
 from worklore.model.text import Part, shorten
@@ -35,11 +36,8 @@ def snippet(parts: Sequence[Part], query: Query) -> str:
 
 
 def _best_start(text: str, pattern: re.Pattern[str]) -> int:
-    found: list[tuple[int, str]] = []
-    for match in pattern.finditer(text):
-        found.append((match.start(), match[0]))
-        if len(found) == _MOST_MATCHES:
-            break
+    """Just before the match that has the most different matches close behind it."""
+    found = [(match.start(), match[0]) for match in islice(pattern.finditer(text), _MOST_MATCHES)]
 
     def worth(index: int) -> int:
         end = found[index][0] + _WIDTH - _LEAD_IN

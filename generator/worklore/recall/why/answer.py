@@ -11,16 +11,13 @@ from worklore.model.commit import commit_id
 from worklore.model.text import shorten
 from worklore.recall.filters import path_spellings
 from worklore.recall.index.cache import Warn, ask
-from worklore.recall.index.stored_history import clues_about, clues_below, warn_of_gap
+from worklore.recall.index.queries import clues_about, clues_below, find_item, warn_of_gap
 from worklore.recall.why.authors import find_authors
 from worklore.recall.why.story import Clue, Telling, commit_weight, tell
 from worklore.repo.files import read_text
 from worklore.repo.root import Root
 
-DEFAULT_LIMIT = 15
-
 _LINES = re.compile(r"(?P<path>.+?)(?:[:：]|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
-_ROW = "SELECT kind, title, date, status FROM items WHERE id IN (?, ?) AND (kind = 'wiki') = ?"
 _MOST_AUTHORS = 40
 _ROUTINE = {
     "formatting": "only reformatted {}",
@@ -39,7 +36,7 @@ class Place(NamedTuple):
 
 
 def explain_code(
-    root: Root, path: str, *, limit: int = DEFAULT_LIMIT, warn: Warn = None
+    root: Root, path: str, *, limit: int = 15, warn: Warn = None
 ) -> list[dict[str, Any]]:
     """What explains `PATH[:LINE[-LINE]]`, most telling first. A `limit` of 0 gives all.
 
@@ -113,6 +110,7 @@ class _Answer:
         # What was renamed away from this path is another file's story.
         clues = (clue for clue in clues_below(db, place.path) if clue.how != "touched-as")
         self._clues = list(map(self._weighed, clues))
+        # By commit id: how many of the lines it wrote.
         self._written: dict[str, int] = {}
         # Commits that are older than the cache reaches.
         self._older: dict[str, dict[str, Any]] = {}
@@ -120,7 +118,9 @@ class _Answer:
             self._add_authors()
 
     def entries(self, limit: int) -> list[dict[str, Any]]:
-        total, least = sum(self._written.values()), 3 if self._place.lines else 0.8
+        # The authors of the very lines that are asked about come before all else.
+        least = 3 if self._place.lines else 0.8
+        total = sum(self._written.values())
         boosts = {each: least + 2 * count / total for each, count in self._written.items()}
         found = []
         for telling in tell(self._clues, partial(clues_about, self._db), boosts):
@@ -165,10 +165,8 @@ class _Answer:
         return clues
 
     def _entry(self, telling: Telling) -> dict[str, Any] | None:
-        is_page = telling.id.startswith("wiki/")
         own_id = telling.id.removeprefix("wiki/")
-        row = self._db.execute(_ROW, (own_id, telling.id, is_page)).fetchone()
-        facts = dict(row) if row else self._older.get(own_id)
+        facts = find_item(self._db, telling.id) or self._older.get(own_id)
         if facts is None:
             return None
         reason = self._reason(telling)
@@ -177,7 +175,7 @@ class _Answer:
         entry = {"id": own_id, **{key: facts[key] for key in ("kind", "title", "date")}}
         if telling.how == "decides":
             entry |= {"kind": "decision", "title": telling.detail}
-        elif is_page:
+        elif facts["kind"] == "wiki":
             reason += f": {shorten(telling.detail, 240)}"
         return entry | {"reason": reason}
 

@@ -23,7 +23,7 @@ class Authors(NamedTuple):
 
 
 def find_authors(top: Path, path: str, lines: tuple[int, int] | None, known: set[str]) -> Authors:
-    """The subjects of `known` say that they only format. Others show it in their diff."""
+    """`known` are commits whose subject says that they only format. Diffs reveal the others."""
     formatting, inspected = set(known), set(known)
     for _ in range(_MOST_PASSES):
         written, names = blame(top, path, lines, sorted(formatting))

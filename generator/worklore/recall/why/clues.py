@@ -37,7 +37,8 @@ def find_clues(
     yield from finder.of_landings()
     for task in workspace.tasks:
         for path in filter(None, map(inside_path, task.paths)):
-            yield from (Clue(f"file:{p}", task.id, "lists", 0.8) for p in {path, finder.now(path)})
+            for name in {path, finder.present_name(path)}:
+                yield Clue(f"file:{name}", task.id, "lists", 0.8)
     for item in (*workspace.tasks, *workspace.spec, *workspace.documents):
         yield from finder.of_text(item, "\n".join(part.text for part in parts_of(item)))
     for claim in claims:
@@ -45,14 +46,14 @@ def find_clues(
 
 
 class _Finder:
-    """The maker of each kind of clue, with the table of file names that they share."""
+    """Makes the clues of each kind of item in one workspace."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._history = workspace, workspace.history
         self._prefix = workspace.root.prefix
         self._records = {each.path: each for each in workspace.documents if each.decision}
 
-    def now(self, path: str) -> str:
+    def present_name(self, path: str) -> str:
         return self._history.renames.current(path)
 
     def of_commit(self, commit: GitCommit) -> Iterator[Clue]:
@@ -142,7 +143,7 @@ class _Finder:
             return name.rstrip("/")
         if "." not in name and "/" not in name:
             return None
-        for candidate in (name, self.now(name)):
+        for candidate in (name, self.present_name(name)):
             namesakes = self._by_file_name.get(candidate.rpartition("/")[2], ())
             ending = [path for path in namesakes if path.endswith(f"/{candidate}")]
             if candidate in namesakes or len(ending) == 1:

@@ -86,10 +86,6 @@ def numbers(found: list[str]) -> set[str]:
     return {re.sub(r",(?=\d{3}\b)|^0(?=\d)|:00$", "", word) for word in digits}
 
 
-def cjk_characters(text: str) -> int:
-    return sum(map(len, CJK_RUN.findall(text)))
-
-
 def in_digits(text: str) -> str:
     return " ".join(_SPELT.get(word, word) for word in words(text))
 

@@ -67,7 +67,7 @@ class Comparison:
 
 
 def _wording(claim: ReviewedClaim) -> Hashable:
-    # Uncited text that leaves an unchecked page would get a warning.
+    # Uncited text that moves from an unchecked page to another counts as added there.
     return claim.text, claim.uncited, claim.uncited and claim.page.is_unchecked
 
 
@@ -125,4 +125,5 @@ Rule = Literal[
 
 
 def finding(rule: Rule, path: str, line: int, what: str, remedy: str) -> Diagnostic:
+    """An objection of the gate's own, which `check` does not make."""
     return Diagnostic(path, line, "error", rule, f"{what} {remedy}")

@@ -22,6 +22,7 @@ from worklore.wiki.gate.losses import carries, says_the_same
 _CITE = 'Add [src: id "exact words"], or remove it.'
 _POINT = ' To only point at a page, write "For refunds, see [[slug]]."'
 _NEXT_SENTENCE = re.compile(r"\s*(?:[.!?]\s|[。！？])\s*([^|]*\w[^|]*)")
+# The rule, what is wrong with the claim, and the remedy.
 _Fault = tuple[Rule, str, str]
 
 
@@ -52,7 +53,8 @@ def _about(claim: ReviewedClaim, fault: _Fault) -> Diagnostic:
 def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault | None:
     """`kept` are old claims that it repeats. They are not asked for a quote that they lacked."""
     if claim.uncited:
-        return "uncited-claim", "cites nothing", _CITE + _POINT * ("[[" in _as_written(claim))
+        has_link = "[[" in _as_written(claim)
+        return "uncited-claim", "cites nothing", _CITE + _POINT if has_link else _CITE
     if claim.supports and all(support.flaw for support in claim.supports):
         return "uncited-claim", "has no citation that holds", _CITE
     inherited = {support.reference for old in kept for support in old.supports}
@@ -67,7 +69,7 @@ def _lacks_evidence(claim: ReviewedClaim, kept: list[ReviewedClaim]) -> _Fault |
 
 
 def _shows(quote: str, claim: ReviewedClaim) -> bool:
-    """Any source has "the". One word alone shows something only if the claim is about it."""
+    """Filler words show nothing, and a single word does only if the claim is about it."""
     telling = subjects(quote)
     return bool(telling if length(words(quote)) > 1 else telling & subjects(claim.text))
 

@@ -38,6 +38,8 @@ _LATEX_DELIMITED = re.compile(
 
 
 class _Added(Protocol):
+    """What became of one raw file."""
+
     @property
     def id(self) -> str: ...
 
@@ -49,6 +51,8 @@ class _Added(Protocol):
 
 
 class _Adder(Protocol):
+    """Copies a file into `sources/`."""
+
     def add(self, file: Path) -> _Added: ...
 
 
@@ -185,9 +189,8 @@ class _Import:
     def _text(self, page: OtherPage, slug: str) -> str:
         related = " · ".join(f"[[{name}]]" for name in page.names_under("related"))
         label = "相关：" if self._workspace.settings.language == "zh" else "Related: "
-        body, cited = self._relinker.relink(
-            page, _with_dollars(page.body) + f"\n\n{label}{related}" * bool(related)
-        )
+        ending = f"\n\n{label}{related}" if related else ""
+        body, cited = self._relinker.relink(page, _with_dollars(page.body) + ending)
         source_ids, others = self._sources.of(page, cited)
         aliases = page.names_under("aliases", "alias")
         if not page.stem.isascii() and link_key(page.stem) != link_key(page.title):

@@ -27,8 +27,8 @@ class PageSources:
     def of(self, page: OtherPage, cited: list[str]) -> tuple[list[str], list[str]]:
         """The ids of the page's raw files, and the names of its other sources.
 
-        A summary is no evidence, so one that is cited stands for its raw files. `cited` has the
-        old paths that the page's footnotes lead to.
+        A summary is no evidence, so a page that cites one gets the raw files behind it. `cited`
+        has the old paths that the page's footnotes lead to.
         """
         names: dict[str, str] = {}
         others = []

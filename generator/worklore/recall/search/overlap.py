@@ -1,4 +1,4 @@
-"""Finds the items that are about what a prompt is about.
+"""Finds the items that share rare words with a prompt.
 
 Unlike a search, nobody asked: most prompts should find nothing, and a hook has little time.
 """
@@ -13,15 +13,16 @@ from typing import NamedTuple
 from worklore.model.folding import CJK_RUN
 from worklore.model.limits import MAX_QUERY_CHARS
 from worklore.recall.index.passage_rows import PER_ITEM
+from worklore.recall.index.queries import item_count, select_keys
 from worklore.recall.search.query import Query, Term, parse_query
-from worklore.recall.search.scoring import IMAGINED_ITEMS, fts_phrase, rarity, select_keys
+from worklore.recall.search.scoring import IMAGINED_ITEMS, fts_phrase, rarity
 from worklore.recall.search.small_talk import ROUTINE_WORDS
 
 _MOST_TERMS = 40
 _CANDIDATES = 60
-# In rare words. Past this, the rest of a prompt does not count against what matches.
+# A prompt with more rare words than this counts as having this many, or nothing could match it.
 _LONG_PROMPT = 14
-# That only one item has a word means little until there are about this many.
+# With fewer items than this, a word is not rare just because only one item has it.
 _TELLING_ITEMS = 100
 _ROUTINE_WEIGHT = 0.3
 # How much a word counts in an item's title, in its summary or decisions, and in its best passage.
@@ -33,8 +34,8 @@ _COMMON_SHARE, _COMMON_COUNT = 0.35, 100
 _FENCED = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 
 
-class Topic(NamedTuple):
-    """How an item bears on a prompt.
+class Overlap(NamedTuple):
+    """The words that one item shares with a prompt.
 
     `strength` is about the number of rare words that they share, times the share of the prompt
     that those are. `passage` is the key of the item's best one.
@@ -63,7 +64,7 @@ def parse_prompt(prompt: str) -> Query | None:
     return parse_query(cut) if any(map(str.isalnum, cut)) else None
 
 
-def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list[Topic]:
+def find_overlaps(db: sqlite3.Connection, query: Query, rules: set[int]) -> list[Overlap]:
     """The items that share most with the prompt. `rules` are those whose whole body counts."""
     terms = [
         term._replace(weight=_ROUTINE_WEIGHT) if term.text in ROUTINE_WORDS else term
@@ -77,7 +78,7 @@ def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list
     for each in found.values():
         for passage in each.passages:
             rough[passage] += each.worth * _prominence(each, passage, rules)
-    best: dict[int, Topic] = {}
+    best: dict[int, Overlap] = {}
     for passage, _ in sorted(rough.items(), key=lambda each: (-round(each[1], 6), each[0])):
         if (key := passage // PER_ITEM) not in best:
             shared = {
@@ -85,14 +86,15 @@ def shared_topics(db: sqlite3.Connection, query: Query, rules: set[int]) -> list
                 for term, each in found.items()
                 if (prominence := _prominence(each, passage, rules))
             }
-            best[key] = Topic(key, passage, _slot_total(shared) ** 2 / whole, _words(query, shared))
+            strength = _slot_total(shared) ** 2 / whole
+            best[key] = Overlap(key, passage, strength, _words(query, shared))
         if len(best) == _CANDIDATES:
             break
     return [*best.values()]
 
 
 def _look_up(db: sqlite3.Connection, terms: list[Term]) -> Iterator[tuple[Term, _Found]]:
-    total = db.execute("SELECT count(*) FROM words_docsize").fetchone()[0] + IMAGINED_ITEMS
+    total = item_count(db) + IMAGINED_ITEMS
     for term in terms:
         phrase = f"({fts_phrase(term)})"
         [count] = db.execute("SELECT count(*) FROM words WHERE words MATCH ?", (phrase,)).fetchone()

@@ -1,4 +1,4 @@
-"""Lists sessions."""
+"""Lists sessions and wiki pages."""
 
 import json
 import sqlite3
@@ -7,10 +7,8 @@ from typing import Any
 
 from worklore.recall.filters import Filters, where
 from worklore.recall.index.cache import Warn, ask
-from worklore.recall.index.stored_history import warn_of_gap
+from worklore.recall.index.queries import NEWEST_FIRST, WHOLE_ITEMS, public_id, warn_of_gap
 from worklore.repo.root import Root
-
-NEWEST_FIRST = "ORDER BY time DESC, position DESC, id DESC"
 
 
 def list_sessions(
@@ -21,23 +19,28 @@ def list_sessions(
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
         if filters and (filters.commit or filters.path):
             warn_of_gap(db, warn)
-        return [listing(row) for row in select_sessions(db, *where(db, root, filters), limit)]
+        return [*map(describe_session, select_sessions(db, *where(db, root, filters), limit))]
 
     return ask(root, question, warn)
+
+
+def list_wiki_pages(root: Root, *, warn: Warn = None) -> list[dict[str, Any]]:
+    """Each page as `{slug, kind, title, status, source_ids, citable}`, by slug."""
+    query = f"SELECT * FROM {WHOLE_ITEMS} WHERE kind = 'wiki' ORDER BY id"
+    return ask(root, lambda db: [*map(_describe_page, db.execute(query))], warn)
 
 
 def select_sessions(
     db: sqlite3.Connection, condition: str, values: Sequence[Any], limit: int
 ) -> list[sqlite3.Row]:
     query = (
-        "SELECT items.*, relations.*, fields FROM items"
-        " CROSS JOIN relations USING (key) CROSS JOIN details USING (key)"
+        f"SELECT items.*, relations.*, fields FROM {WHOLE_ITEMS}"
         f" WHERE kind = 'session' AND ({condition}) {NEWEST_FIRST} LIMIT ?"
     )
     return db.execute(query, [*values, min(limit, 2**62) or -1]).fetchall()
 
 
-def listing(row: sqlite3.Row) -> dict[str, Any]:
+def describe_session(row: sqlite3.Row) -> dict[str, Any]:
     fields = json.loads(row["fields"])
     landings = json.loads(row["landings"] or "{}")
     # A journal block's `Task` field is free text, so only a link says which task it means.
@@ -62,3 +65,15 @@ def _landed(commit: dict[str, Any], landings: dict[str, list[str]]) -> dict[str,
     if not shown["repository"]:
         del shown["repository"]
     return shown | {"landed_as": landed_as, "landed_by": landed_by}
+
+
+def _describe_page(row: sqlite3.Row) -> dict[str, Any]:
+    fields = json.loads(row["fields"])
+    return {
+        "slug": public_id(row),
+        "kind": fields["page_kind"],
+        "title": row["title"],
+        "status": row["status"],
+        "source_ids": fields["source_ids"],
+        "citable": False,
+    }

@@ -1,13 +1,16 @@
-"""`worklore context`."""
+"""`worklore context`, `hook` and `mcp`: what a coding agent runs without being asked."""
 
 import json
 import os
 import sys
 import time
+from importlib.util import find_spec
 
 import click
 
 from worklore.cli.shell import current_root, json_option, print_json, root_option, warn
+from worklore.diagnostics import WorkloreError
+from worklore.extras import how_to_install
 from worklore.model.masking import mask
 from worklore.recall.briefing.context import DEFAULT_BUDGET, get_context
 
@@ -29,7 +32,7 @@ _WARM_SECONDS = 0.15
 @click.option("--hook", is_flag=True, help="Run as a SessionStart hook, which never fails.")
 @json_option
 @root_option
-def command(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
+def context(budget: int, task: str | None, hook: bool, as_json: bool) -> None:
     """Print the briefing that an agent starts from."""
     if hook:
         _run_as_hook(budget, task)
@@ -96,3 +99,24 @@ def _agent_folder() -> str:
     except (ValueError, LookupError, TypeError):
         return "."
     return folder if isinstance(folder, str) and os.path.isdir(folder) else "."  # noqa: PTH112
+
+
+# The program usually goes to the hook without click, so this command is mostly for `--help`.
+@click.command("hook", context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", metavar="AGENT [EVENT] [--root DIR] [--budget CHARS]", nargs=-1)
+def hook_(arguments: tuple[str, ...]) -> None:
+    """Answer one event of a coding agent. `worklore connect` installs it."""
+    from worklore.hooks.running import run_hook
+
+    run_hook([*arguments])
+
+
+@click.command("mcp")
+@root_option
+def mcp() -> None:
+    """Serve recall and recording to an agent over MCP, on standard input and output."""
+    if find_spec("mcp") is None:
+        raise WorkloreError(f"The MCP SDK is not installed. {how_to_install('mcp')}")
+    from worklore.mcp_server import create_server
+
+    create_server(current_root()).run()
