@@ -19,38 +19,41 @@ markdown_extensions:
 nav:
   - Manual:
       - getting-started.md
-      - Sessions:
+      - migrating.md
+      - Agents:
+          - agents.md
+          - capture.md
           - recording.md
-          - migrating.md
+          - mcp.md
+      - Recall:
+          - recall.md
+          - meaning.md
+          - briefing.md
+          - history.md
+          - repository-documents.md
       - The site:
           - site.md
           - site-search.md
           - github.md
       - The wiki:
-          - repository-documents.md
+          - updating-the-wiki.md
+          - importing-a-wiki.md
           - adding-sources.md
           - wiki-pages.md
           - citations.md
           - checking.md
           - secrets.md
       - The maintainer:
-          - updating-the-wiki.md
-          - importing-a-wiki.md
           - maintainer.md
           - maintainer-gate.md
           - maintainer-evaluation.md
-      - Agents:
-          - recall.md
-          - history.md
-          - agents.md
-          - capture.md
-          - mcp.md
-          - python-api.md
       - Reference:
           - commands.md
           - layout.md
           - record-format.md
+          - links.md
           - settings.md
+          - python-api.md
           - diagnostics.md
           - limits.md
       - The project:
