@@ -28,6 +28,8 @@ def _isolated_environment(tmp_path_factory):
         for name in os.environ.keys() - {"WORKLORE_CHROMIUM"}:
             if name.startswith(("WORKLORE_", "GIT", "ANTHROPIC_", "CLAUDE", "AWS_", "GOOGLE_")):
                 patch.delenv(name)
+        # Tests start thousands of processes, and each would compile the package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("CLAUDE_CONFIG_DIR", str(home / "claude"))
