@@ -1,23 +1,15 @@
 """Reports Markdown that is past the renderer's limits."""
 
-from collections.abc import Iterator
-from weakref import WeakKeyDictionary
-
 from worklore.diagnostics import Diagnostic, problem
 from worklore.markdown.parse import too_complex
 from worklore.model.limits import MAX_NESTING, MAX_TABLE_COLUMNS
+from worklore.model.per_item import per_item
 from worklore.model.sources import Item
 
-_known: WeakKeyDictionary[Item, list[Diagnostic]] = WeakKeyDictionary()
 
-
+@per_item
 def check_complexity(item: Item) -> list[Diagnostic]:
-    if item not in _known:
-        _known[item] = list(_problems(item))
-    return _known[item]
-
-
-def _problems(item: Item) -> Iterator[Diagnostic]:
+    problems = []
     for file in item.files if item.is_markdown else ():
         if line := too_complex(file.text):
             what = (
@@ -26,4 +18,6 @@ def _problems(item: Item) -> Iterator[Diagnostic]:
             )
             found = problem("too-complex", file.path, file.line + line - 1, what, "Simplify it.")
             # A record cannot be simplified, since it cannot be edited.
-            yield found.as_note() if item.is_history or item.kind == "session" else found
+            is_fixed = item.is_history or item.kind == "session"
+            problems.append(found.as_note() if is_fixed else found)
+    return problems

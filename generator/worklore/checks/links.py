@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
-from weakref import WeakKeyDictionary
 
 from worklore.checks.review import parsed_body
 from worklore.diagnostics import Diagnostic, problem
 from worklore.markdown.marks import WikiLink
 from worklore.markdown.outline import Link, links, marks_outside_code
 from worklore.markdown.parse import parse
+from worklore.model.per_item import per_item
 from worklore.model.sources import Document, Item
 from worklore.model.text import Part, shorten
 from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.workspace.links import LinkResolver, Target
 from worklore.workspace.workspace import Workspace
-
-_links: WeakKeyDictionary[Item, list[tuple[Part, Link]]] = WeakKeyDictionary()
 
 
 class ResolvedLink(NamedTuple):
@@ -32,7 +30,7 @@ def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[Resolved
     """Every ordinary link in the workspace, and every wikilink in the wiki or a document."""
     found = []
     for item in workspace.items:
-        for part, link in _links_in(item):
+        for part, link in links_in(item):
             target = resolver.resolve(link.destination, part.path, item)
             line = part.line if part.encoded else part.line + link.line - 1
             found.append(ResolvedLink(item, part.path, line, unquote(link.destination), target))
@@ -77,18 +75,18 @@ def orphan_pages(workspace: Workspace, resolved: list[ResolvedLink]) -> list[Wik
     return [page for page in pages if page not in linked and page.slug not in SKELETON_SLUGS]
 
 
-def _links_in(item: Item) -> list[tuple[Part, Link]]:
-    if item not in _links:
-        may_link = item.is_markdown and any(_may_link(file.text) for file in item.files)
-        _links[item] = [
-            (part, link)
-            for part in (item.parts if may_link else ())
-            if part.role not in ("title", "fact", "commit") and _may_link(part.text)
-            for link in links(parse(part.text, positions=True))
-        ]
-    return _links[item]
+@per_item
+def links_in(item: Item) -> list[tuple[Part, Link]]:
+    may_link = item.is_markdown and any(_may_link(file.text) for file in item.files)
+    return [
+        (part, link)
+        for part in (item.parts if may_link else ())
+        if part.role not in ("title", "fact", "commit") and _may_link(part.text)
+        for link in links(parse(part.text, positions=True))
+    ]
 
 
+@per_item
 def _wikilinks_in(owner: WikiPage | Document) -> list[WikiLink]:
     if "[[" not in owner.body.text or not owner.is_markdown:
         return []

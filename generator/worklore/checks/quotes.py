@@ -15,6 +15,7 @@ from worklore.markdown.parse import parse
 from worklore.markdown.reading import GONE, MarkdownReading, Reading
 from worklore.model.folding import UNSPACED, Squeezed, squeeze, unify
 from worklore.model.limits import MAX_QUOTE_TRIES
+from worklore.model.per_item import per_item
 from worklore.model.sources import Item, Source
 from worklore.model.text import Part, shorten
 
@@ -125,21 +126,6 @@ def _sentence(reading: Reading, start: int, end: int) -> str:
     return whole.replace(GONE, "").strip()
 
 
-class _Quotable:
-    """A source's text, and what has been looked for in it. A preview asks again after each edit."""
-
-    def __init__(self, source: Source) -> None:
-        self._parts = [_Searched(part, source.has_markdown_in(part)) for part in source.parts]
-        self._files = [_Searched(file, source.has_markdown_in(file)) for file in source.files]
-        self._found: dict[str, Passage | str] = {}
-
-    def find(self, quote: str) -> Passage | str:
-        if quote not in self._found:
-            # A file repeats its parts, with escapes that would hide what was refused there.
-            self._found[quote] = _first(self._parts, quote) or _first(self._files, quote)
-        return self._found[quote]
-
-
 def _first(parts: list[_Searched], quote: str) -> Passage | str:
     """The first passage, else the first refusal, else nothing."""
     refusal = ""
@@ -155,28 +141,40 @@ def _first(parts: list[_Searched], quote: str) -> Passage | str:
     return refusal
 
 
-_quotable: WeakKeyDictionary[Source, _Quotable] = WeakKeyDictionary()
-_citations: WeakKeyDictionary[Item, list[Citation]] = WeakKeyDictionary()
+# Not kept with the source, since it is several times as large and would be saved with it.
+_searched: WeakKeyDictionary[Source, list[list[_Searched]]] = WeakKeyDictionary()
 
 
 def _look_up(source: Source, quote: str) -> Passage | str:
-    if source not in _quotable:
-        _quotable[source] = _Quotable(source)
-    return _quotable[source].find(quote)
+    if quote not in (found := _looked_up(source)):
+        if source not in _searched:
+            _searched[source] = [
+                [_Searched(part, source.has_markdown_in(part)) for part in parts]
+                for parts in (source.parts, source.files)
+            ]
+        parts, files = _searched[source]
+        # A file repeats its parts, with escapes that would hide what was refused there.
+        found[quote] = _first(parts, quote) or _first(files, quote)
+    return found[quote]
 
 
+@per_item
+def _looked_up(source: Source) -> dict[str, Passage | str]:
+    """By quote. A preview asks again after each edit, and so does the next build."""
+    return {}
+
+
+@per_item
 def citations_in(item: Item) -> list[Citation]:
     """Those that its page shows as citations."""
-    if item not in _citations:
-        may_cite = any(next(find_marks(file.text), None) for file in item.files)
-        _citations[item] = [
-            mark
-            for part in (item.wording if may_cite else ())
-            if item.has_markdown_in(part)
-            for mark in marks_outside_code(parse(part.text))
-            if isinstance(mark, Citation)
-        ]
-    return _citations[item]
+    may_cite = any(next(find_marks(file.text), None) for file in item.files)
+    return [
+        mark
+        for part in (item.wording if may_cite else ())
+        if item.has_markdown_in(part)
+        for mark in marks_outside_code(parse(part.text))
+        if isinstance(mark, Citation)
+    ]
 
 
 def find_quote(source: Source, quote: str) -> Passage | None:

@@ -1,19 +1,17 @@
 """Weighs each claim on a wiki page against the sources that it cites."""
 
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
 
 from worklore.checks.quotes import Passage, find_quote
 from worklore.markdown.claims import Claim, find_claims
 from worklore.markdown.marks import Citation, Reference
 from worklore.markdown.parse import Parsed, parse
+from worklore.model.per_item import per_item
 from worklore.model.sources import Source
 from worklore.model.wiki_page import SKELETON_TEXTS, WikiPage
 from worklore.workspace.workspace import Workspace
 
 Flaw = Literal["unknown-source", "quote-not-found", "superseded-source", "rejected-source"]
-
-_parsed: WeakKeyDictionary[WikiPage, tuple[Parsed, list[Claim]]] = WeakKeyDictionary()
 
 
 class Support(NamedTuple):
@@ -103,8 +101,7 @@ def as_history(support: Support) -> Support:
     return support._replace(flaw=None) if support.flaw == "superseded-source" else support
 
 
+@per_item
 def _parse(page: WikiPage) -> tuple[Parsed, list[Claim]]:
-    if page not in _parsed:
-        parsed = parse(page.body.text, positions=True)
-        _parsed[page] = parsed, find_claims(parsed)
-    return _parsed[page]
+    parsed = parse(page.body.text, positions=True)
+    return parsed, find_claims(parsed)

@@ -3,14 +3,21 @@
 from worklore.checks.citations import check_citations
 from worklore.checks.complexity import check_complexity
 from worklore.checks.exclusion import check_exclusion
-from worklore.checks.links import ResolvedLink, check_links, resolve_links
+from worklore.checks.links import ResolvedLink, check_links, links_in, resolve_links
 from worklore.checks.records import check_record
 from worklore.diagnostics import Diagnostic
 from worklore.model.masking import mask
+from worklore.model.sources import Item
 from worklore.repo.unseen import unseen_files
 from worklore.workspace.links import LinkResolver
 from worklore.workspace.trellis.connection import connection_problems
 from worklore.workspace.workspace import Workspace
+
+
+def prepare_checks(item: Item) -> None:
+    """Does the part of the checks that needs no other item, which any process can do."""
+    links_in(item)
+    check_complexity(item)
 
 
 def check_workspace(

@@ -68,13 +68,13 @@ def command(
     from worklore.checks.run import check_workspace
     from worklore.checks.since.changes import changes_since
     from worklore.model.masking import mask_value
-    from worklore.workspace.reader import read_workspace
+    from worklore.site.build.parsed import RememberingReader
 
     if allow_edit and since is None:
         raise click.UsageError("--allow-edit needs --since REF.")
     # A check makes many objects and no cycles, then exits. Collecting would take a quarter longer.
     gc.disable()
-    workspace = read_workspace(current_root())
+    workspace = RememberingReader(current_root()).read()
     base = since and _revision(workspace.root, since)
     changes = changes_since(workspace, base, allow_edit) if base else None
     diagnostics = sorted([*check_workspace(workspace), *(changes.diagnostics if changes else ())])

@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ _LINK = re.compile(r'<(a|img) data-sourcepos="(\d+):[^"]*" (?:href|src)="([^"]*)
 _CHECKBOX = re.compile(r'<input type="checkbox"([^>]*)>')
 _CODE_SPAN = re.compile(r'<pre [^>]*?data-sourcepos="(\d+):\d+-(\d+):(\d+)"')
 _OPENING_HEADING = re.compile(r"\s*+#{1,2}[ \t]++(\S[^\n]{0,300})")
+_NOT_IN_ANCHOR = re.compile(r"[^\w\- ]")
 _COMMENT = re.compile(r"(<code[ >].*?</code>)|\s*&lt;!--.*?--&gt;")
 
 
@@ -31,27 +31,27 @@ class Link(NamedTuple):
 
 def heading_anchor(text: str) -> str:
     """The anchor that GitHub gives a heading."""
-    return re.sub(r"[^\w\- ]", "", text.strip().lower()).replace(" ", "-")
+    return _NOT_IN_ANCHOR.sub("", text.strip().lower()).replace(" ", "-")
 
 
 class Anchors:
     """Numbers repeated headings as GitHub does: `notes`, `notes-1`, `notes-2`."""
 
     def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
 
     def next_for(self, text: str) -> str:
         anchor = base = heading_anchor(text) or "section"
-        while self._seen[anchor]:
+        while anchor in self._seen:
             anchor = f"{base}-{self._seen[base]}"
             self._seen[base] += 1
-        self._seen[anchor] += 1
+        self._seen[anchor] = 1
         return anchor
 
 
 def without_comments(heading: str) -> str:
     """A heading's HTML, less notes to tools such as `<!-- omit in toc -->`."""
-    return _COMMENT.sub(r"\1", heading)
+    return _COMMENT.sub(r"\1", heading) if "&lt;!--" in heading else heading
 
 
 def headings(parsed: Parsed) -> list[Heading]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -134,7 +135,7 @@ class Task(Source):
     finish: FinishSummary | None = field(repr=False)
     documents: tuple[Part, ...] = field(repr=False)
 
-    @property
+    @cached_property
     def url(self) -> str:
         return urls.task(self.url_name or self.id)
 
@@ -159,7 +160,7 @@ class Task(Source):
     def branch(self) -> str | None:
         return self.fields.branch or (self.finish and self.finish.git.branch) or None
 
-    @property
+    @cached_property
     def commits(self) -> list[str]:
         written = f"{self.fields.commit} {self.finish.git.commits if self.finish else ''}"
         return [*dict.fromkeys(re.findall(r"\b[0-9a-f]{7,64}\b", written))]
@@ -196,7 +197,7 @@ class Task(Source):
         finished = ("completed", "done", "closed", "cancelled", "canceled", "archived")
         return not self.archived and self.fields.status.lower() not in finished
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
         return (*self._task_fields(), *self._finish_fields(), *self.documents)
 

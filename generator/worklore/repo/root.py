@@ -2,6 +2,7 @@
 
 import os
 import stat
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Root(NamedTuple):
     @property
     def prefix(self) -> str:
         """What the repository-relative path of each file under ROOT starts with."""
-        return "" if self.path == self.repository else f"{self.relative(self.path)}/"
+        return _prefix(self)
 
     @property
     def cache(self) -> Path:
@@ -49,6 +50,12 @@ class Root(NamedTuple):
             real.is_relative_to(top) and ".git" not in real.relative_to(top).parts
             for top in (self.repository.resolve(), self.path.resolve())
         )
+
+
+@cache
+def _prefix(root: Root) -> str:
+    """Worked out once, since it is asked for with every path of every commit."""
+    return "" if root.path == root.repository else f"{root.relative(root.path)}/"
 
 
 def find_root(

@@ -84,6 +84,7 @@ class PublishedCommits:
         self._site, self._history = site, site.workspace.history
         setting = site.workspace.settings.publish.history
         self.shows_history = site.host.is_preview if setting is None else setting
+        self._listed: dict[Item, list[Listed]] = {}
 
     @cached_property
     def with_pages(self) -> dict[str, CommitSource]:
@@ -155,14 +156,14 @@ class PublishedCommits:
         return sorted(telling, key=lambda each: each.authored_at[:10], reverse=True)[:count]
 
     def listed_by(self, item: Session | Task) -> list[Listed]:
-        found = []
-        for hash_ in item.commits:
-            row = self.rows[self._key(self.rows, item, hash_)]
-            by = None if same_commit(row.hash, hash_) else self._landed(item, hash_)[1]
-            found.append(
-                Listed(hash_, self._subject(item, hash_) or ("" if by else row.subject), by, row)
-            )
-        return found
+        if item not in self._listed:
+            self._listed[item] = [self._as_listed(item, hash_) for hash_ in item.commits]
+        return self._listed[item]
+
+    def _as_listed(self, item: Session | Task, hash_: str) -> Listed:
+        row = self.rows[self._key(self.rows, item, hash_)]
+        by = None if same_commit(row.hash, hash_) else self._landed(item, hash_)[1]
+        return Listed(hash_, self._subject(item, hash_) or ("" if by else row.subject), by, row)
 
     def of_task(self, task: Task) -> list[CommitRow]:
         """Its own, its sessions', and those that change its folder along with code."""

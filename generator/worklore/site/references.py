@@ -34,7 +34,7 @@ class References:
     ) -> None:
         # By URL, since a topic may have a source's id for its slug.
         self.backlinks: dict[str, dict[str, Item]] = defaultdict(dict)
-        self.claims: dict[str, dict[ReviewedClaim, None]] = defaultdict(dict)
+        self.claims: dict[str, list[ReviewedClaim]] = defaultdict(list)
         # By the URL of the source's page, then by anchor.
         self.passages: dict[str, dict[str, Passage]] = defaultdict(dict)
         self.decisions: dict[str, list[Decision]] = defaultdict(list)
@@ -42,8 +42,8 @@ class References:
             if (target := link.target.item) and target is not link.owner:
                 self.backlinks[target.url][link.owner.url] = link.owner
         for claim in claims:
-            for source in filter(None, (support.source for support in claim.supports)):
-                self.claims[source.id][claim] = None
+            for source in {support.source for support in claim.supports if support.source}:
+                self.claims[source.id].append(claim)
         for item in workspace.items:
             for source_id, quote in (r for each in citations_in(item) for r in each.references):
                 if quote and (quoted := workspace.source(source_id)):

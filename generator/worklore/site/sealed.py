@@ -1,11 +1,12 @@
 """Cache files that carry a checksum, so that a damaged or outdated one counts as missing."""
 
 import hashlib
+import zlib
 from pathlib import Path
 
 from worklore.repo.files import write_file
 
-_SEAL_BYTES = 32
+_SEAL_BYTES = 36
 
 
 def write_sealed(file: Path, content: bytes, conditions: str) -> None:
@@ -23,6 +24,4 @@ def read_sealed(file: Path, conditions: str) -> bytes | None:
 
 
 def _seal(content: bytes, conditions: str) -> bytes:
-    digest = hashlib.sha256(conditions.encode())
-    digest.update(content)
-    return digest.digest()
+    return hashlib.sha256(conditions.encode()).digest() + zlib.crc32(content).to_bytes(4)

@@ -27,7 +27,7 @@ class Builds:
     def __call__(self, chrome="", search=False, **host):
         """Returns the URLs that were rendered, after checking the site against a cold one."""
         host, previous = Host("Test", search=search, **host), self.scratch / "previous"
-        reader = parsed.RememberingReader(find_root(start=self.repo.path))
+        reader = parsed.RememberingReader(find_root(start=self.repo.path), output.prepare_pages)
         site, rendered = Site(reader.read(), host), set()
 
         class Watched(Frame):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from worklore.model.commit import Change, GitCommit
+from worklore.model.commit import FEWEST_DIGITS, Change, GitCommit
 from worklore.model.ids import COMMIT_HASH, digest, normal
 from worklore.repo.git.process import ask_git
 
@@ -31,18 +31,30 @@ _FIELDS = "--format=%x01%H%x00%P%x00%aN%x00%aI%x00%ct%x00%B"
 # A partial clone lacks the text that finds an edited rename, and may lack the trees too.
 _DETAIL = (("--name-status", "-M"), ("--name-status", "-M100%"), ("--no-patch",))
 _BATCH = 1_000
+# git reads its folders of objects again for each hash that it lacks, as it does after a squash.
+_WORTH_LISTING_OBJECTS = 1_000
 _FILE_HEADER = re.compile(r"^diff --git .*\n(?:(?!--- |diff --git ).*\n)*", re.MULTILINE)
 
 
 def resolve_hashes(folder: Path, hashes: Iterable[str]) -> dict[str, str]:
     """The full hash of each commit that this clone holds, keyed by the hash as given."""
     asked = [hash_ for hash_ in dict.fromkeys(hashes) if COMMIT_HASH.fullmatch(hash_)]
+    if len(asked) > _WORTH_LISTING_OBJECTS:
+        asked = _held(folder, asked)
     answers = asked and ask_git(folder, "cat-file", "--batch-check", stdin=_lines(asked))
     return {
         hash_: answer.split()[0]
         for hash_, answer in zip(asked, (answers or "").split("\n"), strict=False)
         if answer.split()[1:2] == ["commit"]
     }
+
+
+def _held(folder: Path, hashes: list[str]) -> list[str]:
+    """Those that some object's name starts with."""
+    listing = "--batch-all-objects", "--unordered", "--batch-check=%(objectname)", "--buffer"
+    names = ask_git(folder, "cat-file", *listing) or ""
+    starts = set(re.findall(rf"(?m)^.{{{FEWEST_DIGITS}}}", names))
+    return [h for h in hashes if len(h) < FEWEST_DIGITS or h[:FEWEST_DIGITS].lower() in starts]
 
 
 def read_commits(folder: Path, hashes: Sequence[str]) -> list[GitCommit]:

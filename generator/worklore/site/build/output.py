@@ -11,9 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from worklore.checks.quotes import citations_in
+from worklore.checks.run import prepare_checks
 from worklore.fingerprint import code_digest
 from worklore.model.ids import digest
 from worklore.model.sources import Item
+from worklore.site.build.fingerprints import Fingerprints
 from worklore.site.build.frame import Frame
 from worklore.site.build.handwritten import Handwritten
 from worklore.site.build.reads import Reads
@@ -22,6 +25,7 @@ from worklore.site.build.workers import aside, run_jobs
 from worklore.site.feeds import sitemaps
 from worklore.site.page import Page
 from worklore.site.pages.journals import journals, places
+from worklore.site.prose.plain import describe
 from worklore.site.routes import Routes
 from worklore.site.search import SearchDocument
 from worklore.site.search.cache import Files, ShardCache, listing_of
@@ -41,6 +45,14 @@ class Written(NamedTuple):
     pages: int
     rendered: int
     size: int
+
+
+def prepare_pages(item: Item) -> None:
+    """Works out what many pages ask of an item, so that every process and the next build has it."""
+    prepare_checks(item)
+    citations_in(item)
+    describe(item)
+    Fingerprints().can_digest(item)
 
 
 def write_site(

@@ -3,6 +3,7 @@
 import io
 import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import chain
@@ -10,11 +11,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from worklore.checks.run import prepare_checks
 from worklore.fingerprint import code_digest
 from worklore.model.sources import Item
 from worklore.repo.root import Root
 from worklore.repo.scan import Scan, Stamp
-from worklore.site.build.fingerprints import Fingerprints
 from worklore.site.build.workers import run_jobs
 from worklore.site.sealed import read_sealed, write_sealed
 from worklore.workspace.contents import Contents
@@ -28,11 +29,14 @@ _Parsed = dict[str, tuple[tuple[Stamp, ...], Contents]]
 
 
 class RememberingReader(Reader):
-    """A reader that starts from what the last build saved, and parses the rest on every core."""
+    """A reader that starts from what the last build saved, and parses the rest on every core.
 
-    def __init__(self, root: Root, *, for_a_build: bool = True) -> None:
+    `prepare` works out there whatever else will be asked of each new item.
+    """
+
+    def __init__(self, root: Root, prepare: Callable[[Item], None] = prepare_checks) -> None:
         super().__init__(root)
-        self._for_a_build = for_a_build
+        self._prepare = prepare
         self._file = root.cache / "parsed"
         with collector_paused():
             self._saved = self._load_saved()
@@ -45,7 +49,7 @@ class RememberingReader(Reader):
         if self._parsed_ahead is None:
             new = [unit for unit in units if self._saved.get(unit.key, (None,))[0] != unit.stamps]
             batches = (new[n : n + _BATCH] for n in range(0, len(new), _BATCH))
-            jobs = [partial(_parse, self._for_a_build, batch) for batch in batches]
+            jobs = [partial(_parse, self._prepare, batch) for batch in batches]
             self._parsed_ahead = dict(chain(*run_jobs(jobs, "Reading")))
         return units
 
@@ -76,11 +80,11 @@ class RememberingReader(Reader):
         return saved
 
 
-def _parse(for_a_build: bool, units: list[Unit]) -> list[tuple[str, Contents]]:
+def _parse(prepare: Callable[[Item], None], units: list[Unit]) -> list[tuple[str, Contents]]:
     parsed = [(unit.key, unit.parse()) for unit in units]
-    if for_a_build:
-        # An item keeps its fingerprint, so every process of this build and the next has it.
-        Fingerprints().can_digest([contents.found for _, contents in parsed])
+    for found in chain(*(contents.found for _, contents in parsed)):
+        if isinstance(found, Item):
+            prepare(found)
     return parsed
 
 

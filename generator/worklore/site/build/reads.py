@@ -7,17 +7,21 @@ A page's key is made from those values, so nobody has to list what a page depend
 
 import sys
 from collections.abc import Callable, Iterator
-from types import MethodType
+from functools import cache
+from types import MethodType, NoneType
 from typing import Any, cast
 
 from worklore.model.sources import Item
-from worklore.site.build.fingerprints import SCALARS, Fingerprints
+from worklore.site.build.fingerprints import Fingerprints
 from worklore.site.site import Site
 
-# The way from the site to a value, then the key that was looked up or the arguments of a call.
-Read = tuple[Any, ...]
+# The way from the site to a value, and the key that was looked up or the arguments of a call.
+Read = tuple[str, Any]
 
-_CALL, _SHARED = "()", "shared:"
+# A way ends in one of these unless the value was read whole.
+_CALL, _LOOK_UP, _HAS = "()", "[]", "??"
+_SHARED = "shared:"
+_SCALARS = frozenset({str, int, float, bool, NoneType})
 _ABSENT = "\0"
 # It has no fingerprint, so a page that read it is rendered by every build.
 _UNKNOWN = object()
@@ -34,7 +38,7 @@ class Reads:
         self.site = cast(Site, _SiteStandIn(self, "", site))
         self._real = site
         self._items = {item.id: item for item in site.workspace.items}
-        self._followed: dict[str, Any] = {"": site}
+        self._asker = cache(self._asker_for)
 
     def start(self) -> dict[Read, Any]:
         self.noted = {}
@@ -42,41 +46,40 @@ class Reads:
 
     def give_up(self) -> None:
         """Leaves the page without a key, so that every build renders it."""
-        self.noted["",] = _UNKNOWN
+        self.noted["", None] = _UNKNOWN
 
-    def named(self, arguments: tuple[Any, ...]) -> list[Any] | None:
+    def named(self, arguments: tuple[Any, ...]) -> tuple[Any, ...] | None:
         """The arguments as they can be stored, with `(id,)` for an item. None if they cannot."""
         names = []
         for each in arguments:
-            if type(each) in SCALARS:
+            if type(each) in _SCALARS:
                 names.append(each)
             elif isinstance(each, Item) and self._items.get(each.id) is each:
                 names.append((each.id,))
             else:
                 return None
-        return names
+        return tuple(names)
 
     def repeat(self, reads: list[Read]) -> list[Any]:
         """What the reads of an earlier build give now."""
-        values, followed, items = [], self._followed, self._items
-        for way, *arguments in reads:
-            found = followed[way] if way in followed else self._follow(way)
-            if way.endswith(_CALL):
-                found = found(*[items[a[0]] if type(a) is tuple else a for a in arguments])
-            elif arguments:
-                found = found.get(arguments[0], _ABSENT)
-            values.append(found)
-        return values
+        asker = self._asker
+        return [asker(way)(argument) for way, argument in reads]
+
+    def _asker_for(self, way: str) -> Callable[[Any], Any]:
+        is_whole = not way.endswith((_CALL, _LOOK_UP, _HAS))
+        found, items = self._follow(way if is_whole else way[:-2]), self._items
+        if is_whole:
+            return lambda _: found
+        if way.endswith(_CALL):
+            return lambda names: found(*[items[n[0]] if type(n) is tuple else n for n in names])
+        return found.__contains__ if way.endswith(_HAS) else lambda key: found.get(key, _ABSENT)
 
     def _follow(self, way: str) -> Any:
-        if way not in self._followed:
-            before, _, step = way.removesuffix(_CALL).rpartition("/")
-            if step.startswith(_SHARED):
-                _, module, name = step.split(":")
-                self._followed[way] = self._real.shared(getattr(sys.modules[module], name))
-            else:
-                self._followed[way] = getattr(self._follow(before), step)
-        return self._followed[way]
+        before, _, step = way.rpartition("/")
+        if step.startswith(_SHARED):
+            _, module, name = step.split(":")
+            return self._real.shared(getattr(sys.modules[module], name))
+        return getattr(self._follow(before), step) if way else self._real
 
 
 class _StandIn:
@@ -98,7 +101,7 @@ class _StandIn:
             if (stand_in := self._stand_in_(way, value)) is not None:
                 vars(self)[name] = stand_in
                 return stand_in
-            self._values_[name] = (way,), value
+            self._values_[name] = (way, None), value
         read, value = self._values_[name]
         self._reads_.noted[read] = value
         return value
@@ -118,15 +121,16 @@ class _StandIn:
 
     def _method_(self, way: str, method: MethodType) -> Callable[..., Any]:
         reads = self._reads_
+        is_data = cache(lambda: reads.fingerprints.can_digest(self._real_))
 
         def call(*arguments: Any, **options: Any) -> Any:
             if not options and (names := reads.named(arguments)) is not None:
-                read = way, *names
+                read = way, names
                 reads.noted[read] = _UNKNOWN  # In case it raises.
                 result = reads.noted[read] = method(*arguments)
                 return result
-            if reads.fingerprints.can_digest(self._real_):
-                reads.noted[self._way_,] = self._real_
+            if is_data():
+                reads.noted[self._way_, None] = self._real_
                 return method(*arguments, **options)
             return method.__func__(self, *arguments, **options)
 
@@ -134,7 +138,7 @@ class _StandIn:
         return call
 
     def _whole_(self) -> Any:
-        self._reads_.noted[self._way_,] = self._real_
+        self._reads_.noted[self._way_, None] = self._real_
         return self._real_
 
     @property  # type: ignore[misc]
@@ -188,27 +192,27 @@ class _StandIn:
 class _TableStandIn(_StandIn):
     """A stand-in for a dict. A look-up reads only that key, whether or not it is there."""
 
+    def __init__(self, reads: Reads, way: str, table: dict[Any, Any]) -> None:
+        super().__init__(reads, way, table)
+        vars(self).update(_look_up_=way + _LOOK_UP, _has_=way + _HAS)
+
     def __getattr__(self, name: str) -> Any:
         return getattr(self._whole_(), name)
 
-    def _look_up_(self, key: Any) -> Any:
-        if type(key) not in SCALARS:
-            return self._whole_().get(key, _ABSENT)
-        found = self._reads_.noted[self._way_, key] = self._real_.get(key, _ABSENT)
-        return found
-
     def get(self, key: Any, default: Any = None) -> Any:
-        found = self._look_up_(key)
+        if type(key) not in _SCALARS:
+            return self._whole_().get(key, default)
+        found = self._reads_.noted[self._look_up_, key] = self._real_.get(key, _ABSENT)
         return default if found is _ABSENT else found
 
     def __contains__(self, key: Any) -> bool:
-        if type(key) not in SCALARS:
+        if type(key) not in _SCALARS:
             return key in self._whole_()
-        found = self._reads_.noted[f"{self._way_}/__contains__{_CALL}", key] = key in self._real_
+        found = self._reads_.noted[self._has_, key] = key in self._real_
         return found
 
     def __getitem__(self, key: Any) -> Any:
-        found = self._look_up_(key)
+        found = self.get(key, _ABSENT)
         return self._real_[key] if found is _ABSENT else found
 
 
@@ -229,7 +233,7 @@ class _SiteStandIn(_StandIn):
         way, value, stand_in = self._shared_[compute]
         if stand_in is not None:
             return stand_in
-        self._reads_.noted[way,] = value
+        self._reads_.noted[way, None] = value
         return value
 
     def piece(self, make: Callable[[Any, Any], Any], subject: Any, *, keep: bool = True) -> Any:

@@ -1,5 +1,6 @@
 """Keeps a file of the previous build wherever making it again would give the same bytes."""
 
+import io
 import marshal
 import os
 import shutil
@@ -128,9 +129,10 @@ def write_new(path: str, content: bytes) -> Stamp:
         Path(parent).mkdir(parents=True, exist_ok=True)
     except FileExistsError:
         pass
-    with open(path, "wb", 8192) as file:  # noqa: PTH123
-        file.write(content)
-        file.flush()
+    with io.FileIO(path, "w") as file:
+        rest = memoryview(content)
+        while rest:
+            rest = rest[file.write(rest) :]
         return _stamp(os.fstat(file.fileno()))
 
 

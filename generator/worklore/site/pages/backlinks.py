@@ -14,7 +14,7 @@ MAX_LISTED = 60
 def backlinks(site: Site, item: Item, prose: Prose) -> Markup:
     """Call it after the item's text is rendered."""
     references = site.references
-    claims = references.claims.get(item.id, {}) if item.citable else {}
+    claims = references.claims.get(item.id, []) if item.citable else {}
     decisions = references.decisions.get(item.id, []) if item.citable else []
     linkers = references.backlinks.get(item.url, {})
     if not (claims or decisions or linkers):
@@ -23,7 +23,7 @@ def backlinks(site: Site, item: Item, prose: Prose) -> Markup:
         "backlinks.html",
         item=item,
         prose=prose,
-        claims=list(claims),
+        claims=claims,
         decisions=decisions,
         linkers=list(linkers.values()),
         claim_anchor=claim_anchor,

@@ -20,7 +20,7 @@ def whole_graph(site: Site) -> str:
 
 
 def neighbourhood(site: Site, page: WikiPage) -> str | None:
-    edges = site.shared(_incident).get(page)
+    edges = site.shared(_incident).get(page.url)
     return _as_json(edges, [page], _MAX_NEIGHBOURS + 1, page) if edges else None
 
 
@@ -36,11 +36,12 @@ def _edges(site: Site) -> list[Edge]:
     return list(edges)
 
 
-def _incident(site: Site) -> dict[Item, list[Edge]]:
-    incident: dict[Item, list[Edge]] = {}
+def _incident(site: Site) -> dict[str, list[Edge]]:
+    """By the URL of either end."""
+    incident: dict[str, list[Edge]] = {}
     for edge in site.shared(_edges):
         for end in edge:
-            incident.setdefault(end, []).append(edge)
+            incident.setdefault(end.url, []).append(edge)
     return incident
 
 

@@ -21,7 +21,9 @@ class Journal(NamedTuple):
 
 
 class Place(NamedTuple):
-    journal: Journal
+    """`journal` is its number."""
+
+    journal: int
     previous: Session | None
     next: Session | None
 
@@ -40,7 +42,7 @@ def places(site: Site) -> dict[str, Place]:
     found = {}
     for developer, own in site.shared(journals).items():
         padded = [None, *site.by_developer[developer], None]
-        in_order = ((journal, session) for journal in own for session in journal.sessions)
+        in_order = ((journal.number, session) for journal in own for session in journal.sessions)
         for index, (journal, session) in enumerate(in_order):
             found[session.id] = Place(journal, padded[index], padded[index + 2])
     return found

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from worklore.markdown.outline import checkboxes
+from worklore.model.per_item import per_item
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.site.prose.plain import describe
@@ -19,6 +20,7 @@ class Checklist(NamedTuple):
     total: int
 
 
+@per_item
 def checklist(task: Task) -> Checklist:
     """The task's subtasks that have a status, and the checkboxes in its documents."""
     ticks = [tick for part in task.documents for tick in checkboxes(part.text)]

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -21,7 +21,8 @@ from worklore.site.published_commits import PublishedCommits
 from worklore.site.site import Site
 
 
-class Family(NamedTuple):
+@dataclass
+class Family:
     """The parent and the children of each task. By task id."""
 
     parents: dict[str, Task]

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
+from worklore.checks.run import prepare_checks
 from worklore.model.settings import Settings
 from worklore.repo.root import Root
 from worklore.site.build.frame import Frame
 from worklore.site.build.handwritten import Handwritten
+from worklore.site.build.output import prepare_pages
 from worklore.site.build.parsed import RememberingReader
 from worklore.site.preview.live_search import LiveSearch
 from worklore.site.preview.watching import Watcher
@@ -38,15 +40,15 @@ class LiveSite:
         on_demand: bool,
     ):
         self.search = LiveSearch(warn)
-        self._new_reader = partial(RememberingReader, for_a_build=not on_demand)
-        self.reader, self._report = self._new_reader(root), report
+        self._prepare = prepare_checks if on_demand else prepare_pages
+        self.reader, self._report = RememberingReader(root, self._prepare), report
         self._lock = threading.RLock()
         self._watcher: Watcher | None = None
 
     def read(self, root: Root, host_for: Callable[[Settings], Host]) -> Site:
         with self._lock, collector_paused():
             if self.reader.root != root:
-                self.reader = self._new_reader(root)
+                self.reader = RememberingReader(root, self._prepare)
             is_first, workspace = self.reader.scan is None, self.reader.read()
             self._host_for = host_for
             self._latest = Site(workspace, host_for(workspace.settings))

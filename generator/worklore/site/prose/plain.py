@@ -3,6 +3,7 @@
 import re
 
 from worklore.markdown.parse import parse, plain_text
+from worklore.model.per_item import per_item
 from worklore.model.sources import Item
 from worklore.model.text import Part, shorten
 from worklore.site.prose.rendering import MARKDOWN_SYNTAX
@@ -25,6 +26,7 @@ def part_words(item: Item, part: Part) -> str:
     return words(part.text) if item.has_markdown_in(part) else part.text
 
 
+@per_item
 def describe(item: Item) -> str:
     """A sentence or two: the summary, else the first paragraph."""
     if item.summary:

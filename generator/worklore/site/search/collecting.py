@@ -1,8 +1,8 @@
 """What the site's search finds: each item once, on its own page, and never a list or a journal."""
 
 from collections.abc import Iterable
-from weakref import WeakKeyDictionary
 
+from worklore.model.per_item import per_item
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.site.file_stories import shown_paths
@@ -10,8 +10,6 @@ from worklore.site.prose.plain import part_words
 from worklore.site.published_commits import PublishedCommits
 from worklore.site.search import SearchDocument
 from worklore.site.site import Site
-
-_texts: WeakKeyDictionary[Item, str] = WeakKeyDictionary()
 
 
 def searched_items(site: Site) -> list[Item]:
@@ -36,14 +34,12 @@ def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[Se
     ]
 
 
+@per_item
 def _text(item: Item) -> str:
-    if item not in _texts:
-        # An excerpt may start at the top, so statuses and paths come after the prose.
-        parts = sorted(item.wording, key=lambda part: part.role == "fact")
-        pieces = [part_words(item, part) for part in parts if part.role != "title"]
-        text = "\n".join([*pieces, *_names(item)]).strip()
-        _texts[item] = text.removeprefix(f"{item.title}\n")
-    return _texts[item]
+    # An excerpt may start at the top, so statuses and paths come after the prose.
+    parts = sorted(item.wording, key=lambda part: part.role == "fact")
+    pieces = [part_words(item, part) for part in parts if part.role != "title"]
+    return "\n".join([*pieces, *_names(item)]).strip().removeprefix(f"{item.title}\n")
 
 
 def _names(item: Item) -> list[str]:

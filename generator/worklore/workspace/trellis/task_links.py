@@ -22,7 +22,7 @@ Reason = Literal["reference", "title", "commit", "folder", "branch"]
 
 _FOLDER_MENTION = re.compile(r"(?<![\w-])\d\d-\d\d-[\w-]+|(?<=tasks/)[\w-]+", re.ASCII)
 # Several times quicker to search for, and most texts lack it.
-_MAY_MENTION = re.compile(r"-\d\d-|/(?<=tasks/)")
+_DAY_IN_NAME = re.compile(r"-\d\d-")
 
 
 class TaskLink(NamedTuple):
@@ -129,7 +129,8 @@ class TaskLinks:
         for session in self._sessions:
             link = self.of_sessions.get(session.id)
             text = f"{session.title}\n{session.record.summary}\n{session.body.text}"
-            names = set(_FOLDER_MENTION.findall(text) if _MAY_MENTION.search(text) else ())
+            may_mention = "tasks/" in text or _DAY_IN_NAME.search(text)
+            names = set(_FOLDER_MENTION.findall(text) if may_mention else ())
             for task in {self._index.only("folder", [name]) for name in names}:
                 if task and not (link and link.task is task):
                     found[task.id].append(session)
