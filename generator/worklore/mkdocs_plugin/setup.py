@@ -62,7 +62,7 @@ def add_assets(files: Files, config: MkDocsConfig, site: Site, *, previewing: bo
     for path, source in asset_files(mermaid=mermaid).items():
         if files.get_file_from_path(path) is None:
             files.append(File.generated(config, path, abs_src_path=str(source)))
-    unused = ["py.typed"]
+    unused = ["py.typed", "pages/find_root.js"]
     if not any(name.endswith("search") for name in config.plugins):
         unused.append("assets/javascripts/lunr/")
     if config.theme.name == "worklore":

@@ -90,10 +90,19 @@ def test_a_new_record_renders_only_the_pages_that_show_it(repo, build):
     rendered = build()
 
     sessions = {url for url in rendered if url.startswith("sessions/")}
-    same_journal = {f"sessions/s-{n}/" for n in range(150, 160)}
-    assert {"sessions/", "sessions/s-new/"} == sessions - same_journal
+    assert sessions == {"sessions/", "sessions/s-159/", "sessions/s-new/"}
     assert not [url for url in rendered if url.startswith(("tasks/", "paths/a", "wiki/term"))]
     assert len(rendered) < len(everything) / 6
+
+
+def test_a_changed_task_renders_no_other_task(repo, build):
+    for name in ("t-1", "t-2"):
+        repo.task(name, prd="Words")
+    build()
+
+    repo.task("t-1", prd="Other words")
+
+    assert {url for url in build() if url.startswith("tasks/")} == {"tasks/", "tasks/t-1/"}
 
 
 def test_a_new_record_changes_one_shard(repo, build):

@@ -142,6 +142,24 @@ def test_a_first_commit_and_a_move_are_no_evidence(project):
     assert landed(project) == [(None, None)]
 
 
+@pytest.mark.parametrize(("count", "lands"), [(200, True), (201, False)])
+def test_a_commit_that_brings_a_whole_workspace_is_no_squash(repo, count, lands):
+    for n in range(count):
+        repo.record(f"s-{n}", commits=[f"{n:03}abcd"], paths=["count.py"])
+    (repo.path / "count.py").write_text(COUNT)
+    arrival = repo.commit("Bring it all")
+    assert list(repo.read().history.recorded_by) == [arrival] * lands
+
+
+def test_commits_are_found_among_very_many_that_git_lacks(branch):
+    aside = change(branch, "Count", {"count.py": COUNT})
+    branch.git("switch", "--quiet", "main")
+    spellings = [aside[:6], aside[:9].upper(), aside]
+    lacking = [f"{n:04}abcdef" for n in range(1_001)]
+    found = branch.read().history.clone.find([*lacking, *spellings])
+    assert {given: each.hash for given, each in found.items()} == dict.fromkeys(spellings, aside)
+
+
 def test_a_merge_has_paths_and_paths_follow_renames(branch):
     change(branch, "Count", {"count.py": COUNT})
     branch.record("s-1", commits=[merge(branch, "feat")])

@@ -53,8 +53,9 @@ def _held(folder: Path, hashes: list[str]) -> list[str]:
     """Those that some object's name starts with."""
     listing = "--batch-all-objects", "--unordered", "--batch-check=%(objectname)", "--buffer"
     names = ask_git(folder, "cat-file", *listing) or ""
-    starts = set(re.findall(rf"(?m)^.{{{FEWEST_DIGITS}}}", names))
-    return [h for h in hashes if len(h) < FEWEST_DIGITS or h[:FEWEST_DIGITS].lower() in starts]
+    starts = {hash_[:FEWEST_DIGITS].lower() for hash_ in hashes}
+    held = starts.intersection(name[:FEWEST_DIGITS] for name in names.split())
+    return [h for h in hashes if len(h) < FEWEST_DIGITS or h[:FEWEST_DIGITS].lower() in held]
 
 
 def read_commits(folder: Path, hashes: Sequence[str]) -> list[GitCommit]:

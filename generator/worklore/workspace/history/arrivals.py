@@ -15,6 +15,8 @@ from worklore.workspace.history.commits import Clone
 
 _JOURNAL = re.compile(r".*/journal-\d+\.md")
 _HASH = re.compile(r"\b[0-9a-f]{7,64}\b")
+# A commit that brings more sessions than this imports a workspace.
+_MOST_IN_A_SQUASH = 200
 
 
 class Arrivals:
@@ -32,15 +34,8 @@ class Arrivals:
 
     def of(self, session: Session) -> GitCommit | None:
         """The commit that first holds the session's text, unless it only moves or imports it."""
-        if session.record.origin is None:
-            found = self._first_with_file.get(session.path.rpartition("/")[2])
-        else:
-            hashes = (commit.hash[:FEWEST_DIGITS].lower() for commit in session.record.commits)
-            found = next(filter(None, map(self._first_with_hash.get, hashes)), None)
-            # A block that comes together with the record migrated from it is being imported.
-            if found and "/sessions/" in session.path and session.path in found.paths:
-                return None
-        return found if found and found.parents and not self._moves_sessions(found) else None
+        found = self._first_holding(session)
+        return found if found and found.hash in self._brought else None
 
     def is_its_own_squash(self, session: Session, commit: GitCommit) -> bool:
         """For a session whose files are unknown: whether nothing speaks against `commit`."""
@@ -61,6 +56,15 @@ class Arrivals:
                 if name and name == session.record.branch:
                     return merge if merge.has_code(self._prefix) else None
         return None
+
+    def _first_holding(self, session: Session) -> GitCommit | None:
+        with_file = self._first_with_file.get(session.path.rpartition("/")[2])
+        if session.record.origin is None:
+            return with_file
+        hashes = (commit.hash[:FEWEST_DIGITS].lower() for commit in session.record.commits)
+        found = next(filter(None, map(self._first_with_hash.get, hashes)), None)
+        # A block that comes together with the record migrated from it is being imported.
+        return None if "/sessions/" in session.path and found is with_file else found
 
     def _moves_sessions(self, commit: GitCommit) -> bool:
         return any(
@@ -99,12 +103,18 @@ class Arrivals:
 
     @cached_property
     def _brought(self) -> dict[str, list[Session]]:
-        """By the hash of the commit that brought them, oldest first."""
+        """By the hash of the commit that brought them, oldest first. No move or import counts."""
         brought = defaultdict(list)
         for session in self._sessions:
-            if commit := self.of(session):
+            if commit := self._first_holding(session):
                 brought[commit.hash].append(session)
-        return brought
+        return {
+            commit.hash: brought[commit.hash]
+            for commit in self._commits
+            if 0 < len(brought[commit.hash]) <= _MOST_IN_A_SQUASH
+            and commit.parents
+            and not self._moves_sessions(commit)
+        }
 
     @cached_property
     def _last_arrival(self) -> dict[str | None, GitCommit]:
