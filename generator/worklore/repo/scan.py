@@ -73,7 +73,7 @@ class Scan:
             self._report("ignored-file", path, f"{error.strerror}.", "Repair or remove the link.")
             return
         if stat.S_ISREG(status.st_mode):
-            into[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+            into[path] = stamp_of(status)
         elif stat.S_ISDIR(status.st_mode) and not any(
             f"{folder}{os.sep}".startswith(real + os.sep) for folder in above
         ):
@@ -113,10 +113,9 @@ class Scan:
                     continue
                 if entry.is_file(follow_symlinks=False):
                     try:
-                        s = entry.stat()
+                        into[f"{path}/{name}"] = stamp_of(entry.stat())
                     except OSError:
                         continue  # Deleted since the listing, as during a checkout.
-                    into[f"{path}/{name}"] = (s.st_mtime_ns, s.st_ctime_ns, s.st_size, s.st_ino)
                 elif entry.is_symlink() or entry.is_dir():
                     others.append((name, entry.is_symlink()))
         return others
@@ -131,6 +130,10 @@ class Scan:
 
     def _report(self, code: str, path: str, what: str, remedy: str) -> None:
         self.diagnostics.append(problem(code, path, 1, what, remedy))
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def is_includable(path: str) -> bool:

@@ -10,7 +10,7 @@ from worklore.model.run import Run
 from worklore.model.session import Session
 from worklore.model.settings import Settings
 from worklore.model.sources import Document, Item, Note, Source, SpecPage
-from worklore.model.task import FinishSummary, Task
+from worklore.model.task import Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
 from worklore.repo.root import Root
@@ -19,7 +19,6 @@ from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
 from worklore.workspace.next_steps import Thread, find_threads
 from worklore.workspace.replacements import replacements
-from worklore.workspace.trellis.finish_summary import finish_summary
 from worklore.workspace.trellis.journals import TAIL_LENGTH, PlacedBlock
 from worklore.workspace.trellis.task_links import TaskIndex, TaskLink, TaskLinks
 
@@ -149,11 +148,6 @@ class Workspace:
             if link := self.task_links.get(session.id):
                 sessions.setdefault(link.task.id, []).append(session)
         return sessions
-
-    def finish_summary(self, task: Task) -> FinishSummary | None:
-        sessions = self.task_sessions.get(task.id, [])
-        paths = {path for session in sessions for path in self.touched_paths(session)}
-        return finish_summary(task, sessions, list(paths))
 
     @cached_property
     def threads(self) -> list[Thread]:

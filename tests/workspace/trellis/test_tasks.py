@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.project import journal_block
+from worklore.workspace.trellis.finish_summary import finish_summary
 
 
 @pytest.mark.parametrize(
@@ -94,7 +95,7 @@ def test_a_finish_summary_is_read(project):
     text = Path(__file__).with_name("finish-summary.json").read_text("utf-8")
     project.write("tasks/archive/2026-03/a/finish-summary.json", text)
     workspace = project.read()
-    summary = workspace.finish_summary(workspace.tasks[0])
+    summary = finish_summary(workspace, workspace.tasks[0])
     assert summary.index.outcome == json.loads(text)["index"]["outcome"] != ""
     assert summary.index.outcome in [part.text for part in workspace.tasks[0].parts]
 
@@ -104,7 +105,7 @@ def test_an_archived_task_gets_a_summary_that_lists_its_gaps(project):
     project.task("b")
     project.journal(journal_block(1, "Pay", summary="Money is taken."))
     workspace = project.read()
-    summary, unfinished = map(workspace.finish_summary, workspace.tasks)
+    summary, unfinished = (finish_summary(workspace, task) for task in workspace.tasks)
     assert (summary.index.problem, summary.index.outcome) == ("Take money.", "Money is taken.")
     assert summary.git.commits == ["a1b2c3d"]
     assert "github.pr_url" in summary.backfill.missing_fields

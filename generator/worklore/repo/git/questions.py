@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from worklore.repo.git.graph import tracked_files
 from worklore.repo.git.process import ask_git
 
 
@@ -59,7 +60,7 @@ def ignored_paths(folder: Path, paths: Collection[str]) -> set[str]:
     options = ("--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin")
     matched = (ask_git(folder, *options, stdin=asked) or "").split("\0")
     ignored = {path.removeprefix("./") for path in matched if path}
-    return ignored and ignored - set((ask_git(folder, "ls-files", "-z") or "").split("\0"))
+    return ignored and ignored - set(tracked_files(folder))
 
 
 def as_hash(folder: Path, name: str) -> str:

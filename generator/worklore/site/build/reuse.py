@@ -12,12 +12,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from worklore.repo.scan import Stamp, stamp_of
 from worklore.site.build.fingerprints import OpaqueError
 from worklore.site.build.reads import Reads
 from worklore.site.sealed import read_sealed, write_sealed
-
-# A file's size, modified and changed times and inode. While they stay, it need not be read.
-Stamp = tuple[int, int, int, int]
 
 
 class Recipe(NamedTuple):
@@ -111,12 +109,11 @@ class Ledger:
                 return None
         except Exception:  # What it read then may be gone, and asking for that can raise anything.
             return None
-        size = 0
         for path, (stamp, checksum) in files.items():
             # Only sections are moved over, so a file at the top is always made again.
             if "/" not in path or not _is_intact(f"{self._previous}/{path}", stamp, checksum):
                 return None
-            size += stamp[0]
+        size = sum(size for (_, _, size, _), _ in files.values())
         return Made(recipe.name, list(files), size, is_kept=True)
 
 
@@ -133,18 +130,14 @@ def write_new(path: str, content: bytes) -> Stamp:
         rest = memoryview(content)
         while rest:
             rest = rest[file.write(rest) :]
-        return _stamp(os.fstat(file.fileno()))
-
-
-def _stamp(status: os.stat_result) -> Stamp:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+        return stamp_of(os.fstat(file.fileno()))
 
 
 def _is_intact(path: str, stamp: Stamp, checksum: int) -> bool:
     """A file that CI restored from its cache has another stamp, but the same checksum."""
     try:
         status = os.lstat(path)
-        if _stamp(status) == stamp:
+        if stamp_of(status) == stamp:
             return True
         return stat.S_ISREG(status.st_mode) and zlib.crc32(Path(path).read_bytes()) == checksum
     except OSError:

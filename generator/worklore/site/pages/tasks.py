@@ -19,6 +19,7 @@ from worklore.site.prose.plain import describe
 from worklore.site.prose.rendering import Prose
 from worklore.site.published_commits import PublishedCommits
 from worklore.site.site import Site
+from worklore.workspace.trellis.finish_summary import finish_summary
 
 
 @dataclass
@@ -90,7 +91,7 @@ def _task_page(site: Site, task: Task, sessions: Sequence[Session], pager: Pager
         parent=family.parents.get(task.id),
         children=family.children.get(task.id, []),
         progress=checklist(task),
-        finish=site.workspace.finish_summary(task),
+        finish=finish_summary(site.workspace, task),
         paths=site.shared(FileStories).of_task(task),
         sessions=sessions,
         pager=pager,

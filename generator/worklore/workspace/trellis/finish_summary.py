@@ -1,12 +1,11 @@
 """Derives a finish summary for an archived task that has none. Nothing in it is guessed."""
 
 import re
-from collections.abc import Sequence
 
 from worklore.markdown.outline import code_lines
 from worklore.model.ids import distinct_commits
-from worklore.model.session import Session
 from worklore.model.task import FinishSummary, Task
+from worklore.workspace.workspace import Workspace
 
 _GOAL = re.compile(
     r"^#{1,3} *(?:\d+\. *)?(?:Goal|Problem|Background|目标|问题|背景)[^\n]*+\n\s*+"
@@ -15,12 +14,12 @@ _GOAL = re.compile(
 )
 
 
-def finish_summary(
-    task: Task, sessions: Sequence[Session], paths: Sequence[str]
-) -> FinishSummary | None:
+def finish_summary(workspace: Workspace, task: Task) -> FinishSummary | None:
     """The task's own summary; else, once it is archived, one whose `backfill` lists the gaps."""
     if task.finish or not task.archived:
         return task.finish
+    sessions = workspace.task_sessions.get(task.id, [])
+    paths = {path for session in sessions for path in workspace.touched_paths(session)}
     commits = [*task.commits, *(hash_ for session in sessions for hash_ in session.commits)]
     found: dict[str, dict[str, object]] = {
         "git": {
