@@ -30,6 +30,7 @@ def test_the_loop_through_the_commands(wiki):
 
     again = wiki.run("wiki", "propose", "-", stdin=proposal, status=1).stderr
     assert again.count("error[stale-base]") == 2
+    assert "before you ask for another batch" in again
 
 
 @pytest.mark.parametrize(
@@ -65,6 +66,24 @@ def test_one_finding_lands_nothing_and_a_mended_proposal_does(author, wiki):
     undo(author.root, run_id)
     assert "pages/rule-a.md" not in str(wiki_bytes(wiki).keys())
     assert author.backlog()["source_ids"] == ["policy"]
+
+
+def test_a_line_taken_for_a_claim_is_told_how_to_only_point_at_a_page(author):
+    def findings(line):
+        return author.propose(["policy"], {"rule-a": page("rule", f"{CLAIM}\n\n{line}")})[
+            "findings"
+        ]
+
+    (finding,) = findings("The 3 main terms are explained in [[glossary]].")
+    assert '"For SUBJECT, see [[slug]]."' in finding["message"]
+    assert "no punctuation or number" in finding["message"]
+    assert findings("For the main terms, see [[glossary]].") == []
+
+
+def test_a_finding_about_code_says_which_code(author):
+    body = f"{CLAIM}\n\n```\nShipping is never refunded.\n```\n\n```\nrefund --all\n```"
+    (finding,) = author.propose(["policy"], {"rule-a": page("rule", body)})["findings"]
+    assert '"refund --all"' in finding["message"]
 
 
 def test_sources_of_a_refused_batch_come_back_last_and_alone(author, wiki):

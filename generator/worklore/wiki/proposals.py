@@ -82,7 +82,8 @@ def describe_proposal(result: Mapping[str, Any]) -> str:
     """What `wiki_propose` gives, for reading."""
     outcome = Outcome(**{key: value for key, value in result.items() if key != "findings"})
     if result["findings"]:
-        return f"{outcome.error}\nNothing landed. Mend every finding, and propose it all again."
+        remedy = "Mend every finding, and propose it all again before you ask for another batch."
+        return f"{outcome.error}\nNothing landed. {remedy}"
     if outcome.error:
         return f"{outcome.status}: {outcome.error}"
     facts = {

@@ -147,7 +147,9 @@ class _Page:
         for added, group in groupby(enumerate(self._lines, 1), is_new):
             run = list(group)
             if added and not self._in_a_source("\n".join(line for _, line in run)):
-                what = "This code or markup is in none of the sources in `source_ids`."
+                # The author of a body alone cannot count lines from the top of the file.
+                start = shorten(run[0][1].strip(), 60)
+                what = f'The code or markup at "{start}" is in none of the sources in `source_ids`.'
                 yield self._unchecked(run[0][0], what, "Copy it exactly from one, or remove it.")
 
     def _web_addresses(self) -> Iterator[Diagnostic]:

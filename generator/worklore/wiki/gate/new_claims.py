@@ -20,7 +20,10 @@ from worklore.wiki.gate.comparison import Comparison, Rule, finding
 from worklore.wiki.gate.losses import carries, says_the_same
 
 _CITE = 'Add [src: id "exact words"], or remove it.'
-_POINT = ' To only point at a page, write "For refunds, see [[slug]]."'
+_POINT = (
+    ' To only point at a page, write just "For SUBJECT, see [[slug]]." Keep SUBJECT to a few words,'
+    " with no punctuation or number."
+)
 _NEXT_SENTENCE = re.compile(r"\s*(?:[.!?]\s|[。！？])\s*([^|]*\w[^|]*)")
 # The rule, what is wrong with the claim, and the remedy.
 _Fault = tuple[Rule, str, str]
