@@ -47,6 +47,18 @@ def test_secrets_and_addresses_are_in_no_answer_and_no_cache(repo):
         assert files_holding(repo.root / ".cache", secret) == []
 
 
+def test_show_takes_a_hash_as_the_briefing_prints_it_and_a_plain_path(repo):
+    repo.write("sources/deadbeef.md", "# A source whose id looks like a hash")
+    hash_ = change(repo, "Count the lockers", {"src/count.py": "LOCKERS = 3\n"})
+    assert f"- {hash_[:7]} Count the lockers" in repo.run("context").stdout
+    assert repo.json("show", hash_[:7])["id"] == f"commit:{hash_[:12]}"
+    assert repo.json("show", "src/count.py")["id"] == "file:src/count.py"
+    assert repo.json("show", "deadbeef")["kind"] == "document"
+    (repo.path / "untracked.txt").write_text("private")
+    with pytest.raises(worklore.WorkloreError, match="that git tracks"):
+        worklore.show_source(root_of(repo), "untracked.txt")
+
+
 def test_the_index_follows_git_the_limit_and_the_mailmap(repo):
     repo.write("worklore.toml", "[history]\nmax_commits = 2\n")
     first = change(repo, "Locker one", {"a.py": "1"})

@@ -1,16 +1,19 @@
 """Reads one source, whole or a page at a time."""
 
 import json
+import os
 import re
 import sqlite3
 from typing import Any
 
 from worklore.diagnostics import WorkloreError, plural
 from worklore.model.commit import commit_id
+from worklore.model.git_sources import cited_hash, file_id
 from worklore.model.ids import normal
 from worklore.model.limits import MAX_JOURNAL_BYTES
 from worklore.model.masking import mask
 from worklore.model.text import shorten
+from worklore.recall.filters import path_spellings
 from worklore.recall.index.cache import ask
 from worklore.recall.index.queries import WHOLE_ITEMS
 from worklore.recall.listing import describe_session, select_sessions
@@ -25,11 +28,16 @@ _FACTS = ("developer", "date", "status", "branch", "task_id", "superseded_by", "
 
 def show_source(root: Root, source_id: str) -> dict[str, Any]:
     """One source: its fields, and in `text` all that its files say."""
-    if source_id.startswith(("commit:", "file:")):
-        from worklore.recall.git_reading import describe_git_source
 
-        return ask(root, lambda db: describe_git_source(db, root, source_id))
-    return ask(root, lambda db: _describe(db, root, find_source(db, root, source_id)))
+    def question(db: sqlite3.Connection) -> dict[str, Any]:
+        full_id = _full_id(db, root, source_id)
+        if full_id.startswith(("commit:", "file:")):
+            from worklore.recall.git_reading import describe_git_source
+
+            return describe_git_source(db, root, full_id)
+        return _describe(db, root, find_source(db, root, full_id))
+
+    return ask(root, question)
 
 
 def read_source(
@@ -89,6 +97,20 @@ def find_source(db: sqlite3.Connection, root: Root, source_id: str) -> sqlite3.R
             "and no code. Read it with `worklore show`, and quote from that."
         )
     return found
+
+
+def _full_id(db: sqlite3.Connection, root: Root, typed: str) -> str:
+    """Briefings and records name commits and files with no prefix, so readers give them so."""
+    if db.execute(_ROW, (normal(typed),)).fetchone():
+        return typed
+    if cited_hash(f"commit:{typed}"):
+        return f"commit:{typed}"
+    for path in sorted(path_spellings(root, typed)) if typed.isprintable() else ():
+        is_code = not (root.prefix and path.startswith(root.prefix))
+        # Unlike `Path.is_file`, this does not raise for a name that is too long.
+        if is_code and os.path.isfile(root.repository / path):  # noqa: PTH113
+            return file_id(path)
+    return typed
 
 
 def _present_id(root: Root, source_id: str) -> str:
