@@ -26,6 +26,11 @@ def evidence(project, query, **options):
     return find_evidence(find_root(project.root), query, **options)
 
 
+def test_a_limit_may_be_any_size(project):
+    project.write("sources/a.md", "Lockers open outward.")
+    assert len(evidence(project, "lockers", limit=10**20)) == 1
+
+
 def test_a_passage_is_verbatim_with_its_lines(project):
     project.write("sources/policy.md", "\ufeff" + POLICY.replace("\n", "\r\n"))
     assert project.json("evidence", "When do refunds close?") == [

@@ -128,3 +128,9 @@ def test_a_name_that_is_not_utf8_hides_nothing_else(project):
     assert [(each.code, each.path) for each in project.check()] == [
         ("ignored-file", ".worklore/sources/caf?.md")
     ]
+
+
+def test_a_snippet_has_no_heading_marks(project):
+    project.write("sources/push.md", "# Lockers push\n\n## Decision\n\nEvents go out, see #12.\n")
+    [hit] = project.json("search", "events")
+    assert hit["snippet"] == "Lockers push Decision Events go out, see #12."

@@ -84,7 +84,8 @@ def find_evidence(
         found = _varied(_best_excerpts(db, wordings, ranked[: count or None], limit))
         successors = read_successors(db)
         places = below_successors([each.source.id for each in found], successors)
-        offered = islice(_quotable([found[place] for place in places]), limit or None)
+        most = min(limit, len(places)) or None
+        offered = islice(_quotable([found[place] for place in places]), most)
         return [_evidence(each, successors) for each in offered]
 
     return ask(root, question, warn)

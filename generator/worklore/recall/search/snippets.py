@@ -12,6 +12,7 @@ _WIDTH = 200
 _LEAD_IN = 40
 _MOST_MATCHES = 400
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|ies|es|s|e|y)$")
+_HEADING_MARK = re.compile(r"^#{1,6}[ \t]", re.MULTILINE)
 _CITATION = re.compile(r" ?\[src: [^\]]{0,2000}+\]")
 
 
@@ -27,7 +28,8 @@ def snippet(parts: Sequence[Part], query: Query) -> str:
 
     prose = [part.text for part in parts if part.role not in ("title", "fact")]
     facts = [part.text for part in parts if part.role == "fact" and matches(part.text)]
-    text = " ".join(" · ".join([*prose, *facts]).split())
+    text = " · ".join(_HEADING_MARK.sub("", each) for each in [*prose, *facts])
+    text = " ".join(text.split())
     # A wiki page reads better without its citations, unless the match is in one.
     if matches(bare := _CITATION.sub("", text)) or not matches(text):
         text = bare
