@@ -85,6 +85,10 @@ def test_a_test_runs_result(command, output, succeeded, result):
             Told(closings=["Done."], intents=["Let me add jitter to backoff()."]),
             "Add jitter to backoff() in retry.py",
         ),
+        (
+            Told(closings=["Perfect! I've batched the events in `retry.py`.\n\nCommit it?"]),
+            "Batched the events in retry.py",
+        ),
         (Told(closings=["All 14 tests pass. Want me to commit?"]), "Change retry.py"),
     ],
 )

@@ -38,6 +38,8 @@ _SPEAKER = re.compile(
     rf"(?i)^(?:.*?\b(?:I|we)(?:['’]ve| have)? (?=(?:\w+ )?(?:{PAST_VERBS})\b)|我)?"
     "(?:(?:also|successfully|now|just) )*"
 )
+# No list holds every verb. This form also fits "I've looked at", so it is the last resort.
+_DEED = re.compile(r"(?:I|We)(?:['’]ve| have)? ([a-z]{2,}[a-df-z]ed .*)")
 _INTENT = re.compile(
     rf"(?i)\b(?:let me|let's|I['’]ll|I will|I need to|^now)(?: \w+)?? ((?:{_VERBS}) .*)"
     f"|(?:我来|让我|现在)(.{{0,12}}(?:{_CHINESE_VERBS}).*)"
@@ -78,7 +80,12 @@ def title_of(told: Told, paths: Sequence[str]) -> str:
     for title in brief:
         if _is_brief_account(title, told.closings[0]):
             return title
-    return shorten(told.subjects[0], _TITLE_CHARS) if told.subjects else _naming_files(paths)
+    if told.subjects:
+        return shorten(told.subjects[0], _TITLE_CHARS)
+    deeds = (_DEED.match(each) for words in told.closings for each in sentences_in(words))
+    titles = (_as_title(deed[1]) for deed in deeds if deed and not ASIDE.search(deed[0]))
+    title = next((each for each in titles if substance(each) > 2), "")
+    return _with_place(title, paths) if title else _naming_files(paths)
 
 
 def _from_closings(closings: Sequence[str]) -> Iterator[tuple[float, str]]:
