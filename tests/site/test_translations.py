@@ -49,6 +49,12 @@ def test_pages_are_in_the_language_asked_for(project):
     assert "下一步" in Pages(project, language="zh")["sessions/s-1/"].text
 
 
+def test_a_list_is_joined_as_the_language_does(project):
+    project.record("s-1", keywords=["退款", "导出"])
+    assert "退款、导出" in Pages(project, language="zh")["sessions/s-1/"].text
+    assert "退款, 导出" in Pages(project)["sessions/s-1/"].text
+
+
 def test_chinese_has_exactly_the_sentences_of_the_diagnostics():
     """After adding or rewording one, put it in locales/zh.diagnostics.json."""
     assert set(read_locale("zh", ".diagnostics")["checks"]) == set(diagnostic_sentences())

@@ -124,3 +124,13 @@ def test_the_log_shows_an_earlier_log_and_then_each_run(project):
     project.write("wiki/runs/r-1.json", json.dumps({**run, "operation": "maintain"}))
     text = Pages(project)["wiki/log/"].text
     assert text.index("By hand.") < text.index("[2026-03-02T09:00:00Z] maintain")
+
+
+def test_the_log_folds_the_sources_of_a_large_batch(project):
+    run = {"schema_version": 1, "created_at": "2026-03-02T09:00:00Z", "operation": "maintain"}
+    for count in (8, 9):
+        sources = [{"id": f"s-{number}", "digest": "0"} for number in range(count)]
+        fields = {**run, "id": f"r-{count}", "sources": sources}
+        project.write(f"wiki/runs/r-{count}.json", json.dumps(fields))
+    text = Pages(project)["wiki/log/"].text
+    assert ("8 sources" in text, "9 sources" in text, text.count("s-7")) == (False, True, 2)
