@@ -53,6 +53,8 @@ def test_included_documents_link_to_each_other(project, link):
     [
         "← [[overview]] | Next: [[glossary]] →",
         "For refunds and returns, see [[overview]].",
+        "For refunds, gift cards and returns, see the [[overview]].",
+        "See [[overview]] for refunds, gift cards, and returns.",
         "- [[overview]] — how the parts fit",
         "How calls are approved: [[overview]]",
         "关于退款，见[[overview]]。",
@@ -73,6 +75,7 @@ def test_pure_navigation_is_no_claim(project, line):
         "[[overview]] is out of date",
         "[[overview]]: refunds are free",
         "See [[overview]] for the 90 days",
+        "For refunds, which are free and instant, see [[overview]].",
     ],
 )
 def test_a_statement_beside_a_link_is_a_claim(project, line):

@@ -39,7 +39,7 @@ def test_read_says_not_citable_and_gives_backlinks_and_stale_claims(wiki):
 
 def test_the_list_pages_are_projected_even_with_no_file(wiki):
     glossary = wiki.run("wiki", "read", "glossary").stdout
-    assert "- [[term-refund]] term-refund (退款)" in glossary
+    assert "not part of the page's text:\n- [[term-refund]] term-refund (退款)" in glossary
     assert "Linked from: overview" in glossary
     for slug, listed in {
         "rules-and-conflicts": ["conflict-days", "rule-days"],

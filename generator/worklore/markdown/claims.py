@@ -27,10 +27,12 @@ _NAVIGATION_WORDS = re.compile(
 # A few words that say what a link is about: "For refunds, see ⧉", "⧉: how refunds work".
 _ABOUT = r"[^\d.。;；,，:：⧉]{1,60}"
 _WHAT = rf"(?:(?:how|what|where|who|when|which)\b|如何|怎[样么]){_ABOUT}"
-_LINKS = r"⧉(?:(?:[^\w⧉]|and|or|[和或及])*+⧉)*+"
+# "refunds, returns and credit". Only short names, or a clause between commas could state a fact.
+_SUBJECTS = rf"(?:(?:[\w-]++(?: [\w-]++)?, )+(?=(?:[\w-]++ ){{0,2}}(?:and|or) ))?{_ABOUT}"
+_LINKS = r"(?:(?:the|our) )?⧉(?:(?:[^\w⧉]|and|or|[和或及])*+⧉)*+"
 _SIGNPOST = re.compile(
-    rf"[^\w⧉]*+(?:(?:for|on|关于){_ABOUT}[,，:：]?\s*(?:see|read|请?[参详]?见)\s*{_LINKS}"
-    rf"|(?:see|read)\s*{_LINKS}\s*(?:for|on)\b{_ABOUT}"
+    rf"[^\w⧉]*+(?:(?:for |on |关于){_SUBJECTS}[,，:：]?\s*(?:see|read|请?[参详]?见)\s*{_LINKS}"
+    rf"|(?:see|read)\s*{_LINKS}\s*(?:for|on) {_SUBJECTS}"
     rf"|(?:[a-z]++(?: [a-z]++)?|[{CJK}]{{1,4}})[:：]\s*(?=⧉.*⧉){_LINKS}"
     rf"|{_WHAT}[:：]\s*{_LINKS}|{_LINKS}\s*[-–—:：]+\s*{_WHAT})\W*",
     re.IGNORECASE,

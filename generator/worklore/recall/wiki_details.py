@@ -58,6 +58,8 @@ def page_text(page: dict[str, Any]) -> str:
     head += [f"{label}: {value}" for label, value in facts.items() if value]
     head += [f"Stale claim: {shorten(claim['text'], 200)}" for claim in page["stale_claims"]]
     listed = "\n".join(map(_list_item, page["listed"]))
+    # Unlabelled, an agent would copy the list into the page that it proposes.
+    listed = listed and f"Listed by the site, and not part of the page's text:\n{listed}"
     return "\n\n".join(filter(None, ["\n".join(head), page["text"], listed]))
 
 
