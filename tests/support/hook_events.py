@@ -58,4 +58,6 @@ class ClaudeSession:
         self.tool("Bash", {"stdout": done.stdout}, command=command)
 
     def stop(self, words="Capped the retry delay."):
-        self.event("Stop", last_assistant_message=words)
+        """What the user is told."""
+        fields = {**self._fields, "hook_event_name": "Stop", "last_assistant_message": words}
+        return send(self.project.path, fields).get("systemMessage", "")

@@ -31,6 +31,12 @@ class Event(NamedTuple):
         return _MOMENTS.get(self.name.lower())
 
     @property
+    def takes_context(self) -> bool:
+        """Cursor takes none with a prompt, nor after an edit."""
+        is_cursors_prompt = self.agent.name == "cursor" and self.moment == "prompt"
+        return not (is_cursors_prompt or self.name == "afterFileEdit")
+
+    @property
     def prompt(self) -> str:
         """Gemini puts the context that hooks gave it in front."""
         prompt = first_text(self.payload, "prompt")
@@ -79,6 +85,11 @@ class Event(NamedTuple):
             return json.dumps({"additionalContext": context})
         nested = {"hookEventName": self.name, "additionalContext": context}
         return json.dumps({"hookSpecificOutput": nested})
+
+    def notice(self, words: str) -> str:
+        """A reply for the user's eyes. Copilot and Cursor document no way to show one."""
+        is_shown = self.agent.name not in ("copilot", "cursor")
+        return json.dumps({"systemMessage": words}) if is_shown else ""
 
 
 def read_event(installed_for: Agent, name: str, payload: dict[str, Any]) -> Event:

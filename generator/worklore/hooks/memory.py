@@ -52,11 +52,14 @@ class Memory:
         """Keeps a text for a later event, in place of any that is held."""
         self._file.with_suffix(f".{kind}").write_text(text, "utf-8", "replace")
 
+    def holds(self, kind: str) -> bool:
+        return self._file.with_suffix(f".{kind}").exists()
+
     def take(self, kind: str) -> str:
         """The text that is held, once."""
-        file = self._file.with_suffix(f".{kind}")
-        if not file.exists():
+        if not self.holds(kind):
             return ""
+        file = self._file.with_suffix(f".{kind}")
         text = file.read_text("utf-8")
         file.unlink(missing_ok=True)
         return text

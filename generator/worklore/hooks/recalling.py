@@ -47,16 +47,16 @@ def related_to_prompt(root: Root, event: Event, memory: Memory) -> str:
 
     prompt = event.prompt
     text = "" if is_small_talk(prompt) else _new_to_agent(root, event, memory, prompt, [])
-    if event.agent.name != "cursor":
+    if event.takes_context:
         return text
-    # Cursor takes no context with a prompt, so it comes with the first tool's result.
+    # Then it comes with the first tool's result.
     memory.hold("related", text)
     return ""
 
 
 def related_to_files(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
     """What bears on the files that the agent has just opened for the first time."""
-    if event.name == "afterFileEdit":  # Cursor takes no reply to it.
+    if not event.takes_context:
         return ""
     if held := memory.take("related"):
         return held

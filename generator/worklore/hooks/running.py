@@ -1,4 +1,4 @@
-"""Runs one hook. Whatever happens, it ends in time, with status 0 and no word of its own."""
+"""Runs one hook. Whatever happens, it ends in time, with status 0 and no error message."""
 
 import _thread
 import json
@@ -14,7 +14,9 @@ from worklore.connect.agents import AGENTS, Agent
 from worklore.connect.agents.switches import switches
 from worklore.hooks.events import Event, read_event
 from worklore.hooks.memory import Memory, forget_old_sessions
+from worklore.hooks.record_commit import news_for_model
 from worklore.recording.capture.local_files import note_run
+from worklore.recording.capture.notes import Note
 from worklore.recording.capture.tool_calls import notes_of
 from worklore.repo.root import Root, find_root
 
@@ -73,21 +75,28 @@ class _Run:
         if not os.path.isabs(event.folder):  # noqa: PTH117
             event = event._replace(folder=str(Path.cwd()))
         self._answering = root, event
-        sys.stdout.write(event.reply(self._context(root, event)))
+        sys.stdout.write(self._reply(root, event))
 
-    def _context(self, root: Root, event: Event) -> str:
-        """Does the hook's two jobs, and returns what to tell the model."""
+    def _reply(self, root: Root, event: Event) -> str:
+        """Does the hook's two jobs."""
         captures, recalls = switches(root)
         notes = notes_of(event.tool_call) if event.moment == "tool" else []
         memory = Memory(root, event)
+        notice = ""
         if captures and event.session:
             from worklore.hooks.capturing import capture
 
-            capture(root, event, notes, memory)
+            notice = capture(root, event, notes, memory)
         memory.touch()
         if event.moment == "start":
             forget_old_sessions(root)
-        if not recalls or event.moment not in ("start", "sub-agent", "prompt", "tool"):
+        if notice:
+            return event.notice(notice)
+        recalled = self._recalled(root, event, notes, memory) if recalls else ""
+        return event.reply("\n\n".join(filter(None, [news_for_model(event, memory), recalled])))
+
+    def _recalled(self, root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
+        if event.moment not in ("start", "sub-agent", "prompt", "tool"):
             return ""
         from worklore.hooks import recalling
 

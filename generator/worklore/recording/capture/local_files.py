@@ -29,7 +29,7 @@ def file_name(*ids: str) -> str:
 
 
 def note_run(root: Root, agent: str, event: str, error: str = "") -> None:
-    """Hooks say nothing to the user, so this is how `doctor` learns of them."""
+    """Hooks show the user no error, so this is how `doctor` learns of them."""
     name = f"{file_name(agent, event)}.{'failed' if error else 'ran'}"
     (make_folder(root, "runs") / name).write_text(error or "\n", "utf-8", "replace")
 
