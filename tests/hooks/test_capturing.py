@@ -5,6 +5,7 @@ import pytest
 
 from support.hook_events import ClaudeSession, captured, send
 from support.project import Project
+from support.sites import Pages
 
 pytestmark = pytest.mark.skipif(not shutil.which("sh"), reason="the commands are a POSIX shell's")
 
@@ -87,7 +88,52 @@ def test_work_that_a_person_commits_is_followed_by_its_record_but_stashed_work_i
     repo.git("stash", "pop")
     repo.git("commit", "-am", "By hand")
     ClaudeSession(repo, "three").event("SessionStart")
-    assert (untracked(repo), len(captured(repo))) == ([], 1)
+    [record] = captured(repo)
+    assert (untracked(repo), [each.subject for each in record.commits]) == ([], ["By hand"])
+
+
+def test_a_persons_other_change_to_the_same_file_is_not_the_sessions_commit(repo, agent):
+    agent.edit("a.py")
+    agent.stop()
+    repo.write("../a.py", "Something else.")
+    repo.git("add", "a.py")
+    repo.git("commit", "-m", "By hand")
+    ClaudeSession(repo, "two").event("SessionStart")
+    assert [record.commits for record in captured(repo)] == [[]]
+
+
+def test_the_user_is_told_to_push_again_and_the_model_that_head_moved(repo, agent, tmp_path):
+    repo.git("init", "--bare", str(tmp_path / "forge"))
+    repo.git("remote", "add", "origin", str(tmp_path / "forge"))
+    agent.edit("a.py")
+    agent.shell("git add a.py && git commit -m 'Cap the retry delay'")
+    assert agent.stop() == ""
+    assert agent.prompt("thanks") == ""
+    assert f"aim at {repo.git('rev-parse', 'HEAD~')[:7]}, not HEAD" in agent.prompt("Amend it")
+    assert agent.prompt("Amend it") == ""
+    agent.edit("b.py")
+    agent.shell("git add b.py && git commit -m 'Add jitter' && git push origin main")
+    assert "Push again" in agent.stop()
+    assert "not HEAD" in agent.tool("Bash", command="git status")
+
+
+def test_work_amended_into_a_records_commit_does_not_take_its_subject(repo, agent):
+    agent.edit("a.py")
+    agent.shell("git add a.py && git commit -m 'Cap the retry delay'")
+    agent.stop()
+    agent.edit("a.py")
+    agent.shell("git commit -a --amend --no-edit")
+    agent.stop("Added jitter to the retry delay in a.py.")
+    assert captured(repo)[1].title == "Added jitter to the retry delay in a.py"
+
+
+def test_capture_goes_on_after_the_agent_runs_git_clean(repo, agent):
+    agent.edit("a.py")
+    agent.stop()
+    agent.shell("git clean -fd")
+    agent.edit("b.py")
+    agent.stop("Added the jitter.")
+    assert [record.paths for record in captured(repo)] == [["b.py"]]
 
 
 @pytest.mark.slow
@@ -106,6 +152,11 @@ def test_a_commit_that_takes_the_record_along_is_no_further_work(repo, agent):
     agent.shell("git add -A && git commit -m 'Cap the retry delay'")
     agent.stop("Committed.")
     assert (captured(repo), repo.git("status", "--porcelain")) == (before, "")
+    assert repo.json("show", "HEAD")["sessions"] == [before[0].id]
+    assert "Cap the retry delay" not in repo.run("context").stdout
+    url = repo.json("show", "HEAD")["url"]
+    repo.write("worklore.toml", "[publish]\nhistory = true\n")
+    assert f"/sessions/{before[0].id}/" in Pages(repo)[url].links
     agent.edit("b.py")
     agent.stop("Added the jitter.")
     assert captured(repo)[1].summary == "Added the jitter."

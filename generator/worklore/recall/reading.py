@@ -18,6 +18,7 @@ from worklore.recall.index.cache import ask
 from worklore.recall.index.queries import WHOLE_ITEMS
 from worklore.recall.listing import describe_session, select_sessions
 from worklore.repo.files import read_text
+from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
 
 PAGE_CHARS = 12_000
@@ -103,8 +104,8 @@ def _full_id(db: sqlite3.Connection, root: Root, typed: str) -> str:
     """Briefings and records name commits and files with no prefix, so readers give them so."""
     if db.execute(_ROW, (normal(typed),)).fetchone():
         return typed
-    if cited_hash(f"commit:{typed}"):
-        return f"commit:{typed}"
+    if cited_hash(f"commit:{typed}") or re.fullmatch(r"HEAD[~^\d]*", typed):
+        return f"commit:{as_hash(root.repository, typed)}"
     for path in sorted(path_spellings(root, typed)) if typed.isprintable() else ():
         is_code = not (root.prefix and path.startswith(root.prefix))
         # Unlike `Path.is_file`, this does not raise for a name that is too long.

@@ -11,9 +11,12 @@ from worklore.workspace.formats.records import read_record
 from worklore.workspace.trellis.config import TrellisConfig
 
 
+def record_message(file: Path, config: TrellisConfig) -> str:
+    return config.commit_message or f"chore: record session {file.stem}"
+
+
 def commit_record(root: Root, file: Path, config: TrellisConfig) -> list[str]:
     """Returns warnings. Raises GitError."""
-    message = config.commit_message or f"chore: record session {file.stem}"
     path, written, warnings = root.relative(file), file.read_bytes(), []
 
     def keep_readable() -> None:
@@ -26,7 +29,7 @@ def commit_record(root: Root, file: Path, config: TrellisConfig) -> list[str]:
                 f"Have your formatter skip {root.prefix}."
             )
 
-    commit_files(root, [path], message, keep_readable)
+    commit_files(root, [path], record_message(file, config), keep_readable)
     if is_detached(root.repository):
         warnings.append(
             "HEAD is detached, so no branch holds this record, and the next checkout will remove "

@@ -2,11 +2,13 @@
 
 import json
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
 
+from worklore.model.commit import GitCommit
 from worklore.model.ids import digest
 from worklore.recording.capture.log import SessionLog
 from worklore.recording.capture.notes import Note, after_last
@@ -36,6 +38,8 @@ class _Piece:
     digests: list[str] = field(default_factory=list)
     # HEAD when the work was last seen uncommitted.
     base: str = ""
+    # git's hashes of the edited files, as the session left them.
+    blobs: list[str] = field(default_factory=list)
     # The notes before `merged_until` belong to this other checkout, which has their work.
     merged_into: str = ""
     merged_until: int = 0
@@ -46,7 +50,7 @@ class _Piece:
         """Leaves the record as it is. The notes from `at` on go into a further one."""
         self.earlier_paths += filter(None, [self.path])
         self.start = self.end = at
-        self.path, self.digests, self.base = "", [], ""
+        self.path, self.digests, self.base, self.blobs = "", [], "", []
 
 
 def settle(log: SessionLog, *, may_commit: bool = True) -> None:
@@ -128,6 +132,8 @@ class _RecordKeeper:
             piece.close(recorded_until)
         if not piece.is_deleted and piece.end < len(self._notes):
             if work := self._work():
+                if any(note.changes_file for note in self._notes[piece.end :]):
+                    piece.blobs = working_tree.blob_hashes(self._top, work.edited)
                 self._write(work)
             else:
                 self._withdraw()
@@ -141,7 +147,9 @@ class _RecordKeeper:
         piece, config = self.piece, read_trellis_config(self._root)
         # A commit on a detached HEAD would be lost at the next checkout.
         is_wanted = piece.path and config.auto_commit and not is_detached(self._top)
-        if is_wanted and self._is_committed(self._work()):
+        if is_wanted and self._is_committed(work := self._work()):
+            if not work.commits and (taken_in := self._commits_of_a_person(work)):
+                self._write(work, taken_in)
             commit_record(self._root, self._top / piece.path, config)
             piece.close(piece.end)
         self._pieces.save()
@@ -157,14 +165,20 @@ class _RecordKeeper:
             is_edited = digest(file.read_text("utf-8", "replace")) not in piece.digests
             if not is_edited and not working_tree.tracked_paths(self._top, [piece.path]):
                 return
-        else:
+        elif after_last("cleaned", self._notes) <= piece.end:  # A clean-up is nobody's verdict.
             since = self._notes[0].time - 86_400
             piece.is_deleted = not working_tree.was_saved(self._top, piece.path, since)
         piece.close(piece.end)
 
-    def _write(self, work: Work) -> None:
-        piece = self.piece
-        file, text = as_file(self._root, work.fields(self._log.agent, self._log.session, "hook"))
+    def _commits_of_a_person(self, work: Work) -> list[GitCommit]:
+        """Those that took in a file exactly as the session left it."""
+        after = self.piece.base or work.started
+        return working_tree.commits_adding(self._top, self.piece.blobs, after)
+
+    def _write(self, work: Work, taken_in: Sequence[GitCommit] = ()) -> None:
+        piece, fields = self.piece, work.fields(self._log.agent, self._log.session, "hook")
+        fields["commits"] += [{"hash": each.hash, "subject": each.subject} for each in taken_in]
+        file, text = as_file(self._root, fields)
         file = self._top / piece.path if piece.path else file
         # Saved first, so that after a kill the new text is not taken for a person's edit.
         piece.digests = [*piece.digests[-1:], digest(text)]

@@ -18,6 +18,7 @@ Kind = Literal[
     "intent",  # What the agent said just before an edit. Only transcripts have it.
     "said",  # The agent's closing words for a turn.
     "recorded",  # Nothing. The agent wrote a record itself.
+    "cleaned",  # Nothing. The agent ran `git clean`.
     "imported",  # Nothing. `import` made the session's record.
     "ended",  # Nothing. The session is over.
     "resumed",  # Nothing. The session goes on after all.

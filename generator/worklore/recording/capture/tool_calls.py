@@ -99,6 +99,8 @@ def _shell_notes(script: str, call: ToolCall) -> Iterator[Note]:
             yield from _file_notes(command)
             if _writes_record(command.words):
                 yield Note("recorded", folder=command.folder)
+            elif git and git.program == "clean":
+                yield Note("cleaned", folder=git.folder)
 
 
 def _test_note(run: shell.Command, call: ToolCall, *, is_only_run: bool) -> Note:

@@ -12,6 +12,7 @@ from worklore.model.text import shorten
 from worklore.recording.capture.notes import Kind, Note, platform_of
 from worklore.recording.capture.sentences import summary_of
 from worklore.recording.capture.titles import Told, title_of
+from worklore.recording.committing import record_message
 from worklore.recording.developer import sessions_folder
 from worklore.recording.draft import Draft
 from worklore.recording.references import References
@@ -21,6 +22,7 @@ from worklore.repo.git.log import commit_facts
 from worklore.repo.git.questions import ignored_paths
 from worklore.repo.root import Root
 from worklore.workspace.contents import ContentsReader
+from worklore.workspace.trellis.config import read_trellis_config
 from worklore.workspace.trellis.task_names import TASK_FOLDER
 
 _MOST_PATHS = 500
@@ -96,7 +98,11 @@ class Work:
         """The record's fields. `source` is `hook` or `transcript`."""
         suffix = digest(agent, session, repr(self.started), self._deeds[0].folder, length=10)
         closings = self._texts("said")
-        subjects = [commit.subject for commit in self.commits if commit.subject]
+        # `git commit --amend` can put work under the subject of a record's commit.
+        ours = {
+            record_message(Path(each), read_trellis_config(self._root)) for each in self._records
+        }
+        subjects = [each.subject for each in self.commits if each.subject not in ("", *ours)]
         told = Told(subjects, self._texts("plan"), closings, self._texts("intent"))
         summary = summary_of(closings)
         commits = [{"hash": c.hash, "subject": c.subject or None} for c in self.commits if c.hash]

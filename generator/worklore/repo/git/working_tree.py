@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from worklore.model.commit import GitCommit
 from worklore.repo.git.log import read_commits
 from worklore.repo.git.process import ask_git
 
@@ -29,12 +30,39 @@ def was_saved(top: Path, path: str, since: float) -> bool:
 
 def head_changed(top: Path, paths: Collection[str], after: str | float) -> bool:
     """Whether HEAD has a commit to one of `paths` that follows that commit, or that time."""
-    limit = f"^{after}" if isinstance(after, str) else f"--since={int(after)}"
-    return bool(_about(top, ("rev-list", "-1", "HEAD", limit), paths))
+    return bool(_about(top, ("rev-list", "-1", "HEAD", _later_than(after)), paths))
+
+
+def blob_hashes(top: Path, paths: Collection[str]) -> list[str]:
+    """What git would call the contents of the first of these files. An empty one tells nothing."""
+    files = [path for path in paths if (top / path).is_file() and (top / path).stat().st_size]
+    return (ask_git(top, "hash-object", "--", *files[:_PATHS_AT_ONCE]) or "").split()
+
+
+def commits_adding(top: Path, blobs: Collection[str], after: str | float) -> list[GitCommit]:
+    """For each of these contents, the first commit after that commit or time to have it."""
+    if not blobs:
+        return []
+    wanted = (f"--find-object={blob}" for blob in blobs)
+    form = ("--format=%H", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature")
+    listing = ask_git(top, "log", "--reverse", *form, *wanted, "HEAD", _later_than(after), "--")
+    first: dict[str, str] = {}
+    commit = ""
+    for words in filter(None, map(str.split, (listing or "").splitlines())):
+        # A change is `:MODE MODE OLD NEW STATUS PATH`, below its commit's hash.
+        if len(words) == 1:
+            commit = words[0]
+        elif words[3] in blobs:
+            first.setdefault(words[3], commit)
+    return list(read_commits(top, [*dict.fromkeys(first.values())]))
 
 
 def head_has(top: Path, hash_: str) -> bool:
     return ask_git(top, "rev-list", "--count", "--max-count=1", hash_, "^HEAD", "--") == "0"
+
+
+def is_pushed(top: Path, hash_: str) -> bool:
+    return ask_git(top, "rev-list", "--count", "-1", hash_, "--not", "--remotes", "--") == "0"
 
 
 def commit_with_subject(folder: Path, subject: str, time: float, seconds: float) -> str:
@@ -49,6 +77,10 @@ def commit_with_subject(folder: Path, subject: str, time: float, seconds: float)
 
 def head_if_made_since(folder: Path, time: float) -> str:
     return ask_git(folder, "rev-list", "-1", f"--since={int(time)}", "HEAD", "--") or ""
+
+
+def _later_than(after: str | float) -> str:
+    return f"^{after}" if isinstance(after, str) else f"--since={int(after)}"
 
 
 def _about(top: Path, question: tuple[str, ...], paths: Collection[str]) -> set[str]:

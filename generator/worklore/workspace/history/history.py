@@ -1,7 +1,7 @@
 """A workspace's sessions, joined to the history of the branch that is checked out."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from worklore.model.commit import FEWEST_DIGITS, GitCommit
@@ -74,6 +74,8 @@ class History:
             for listed in session.record.commits:
                 if landing := self.landing(session, listed.hash):
                     sessions.setdefault(landing.commit.hash, {})[session] = None
+        for commit, session in self._committed_with_their_work():
+            sessions.setdefault(commit.hash, {})[session] = None
         landed = (landing.commit for landing in self._landings.values())
         if merges := {each.hash for each in landed if each.is_merge and not each.only_catches_up}:
             for hash_, merge in self.clone.brought_by.items():
@@ -122,6 +124,16 @@ class History:
     @cached_property
     def _all_renames(self) -> Renames:
         return Renames(self.clone.newest(len(self.clone.ancestry)), self.clone.files)
+
+    def _committed_with_their_work(self) -> Iterator[tuple[GitCommit, Session]]:
+        """A hook's record cannot list the commit that holds both it and the files that it names."""
+        hooked = (s for s in self._sessions if (s.record.captured or {}).get("from") == "hook")
+        by_path = {session.path: session for session in hooked}
+        for commit in self.span if by_path else ():
+            added = (change.path for change in commit.changes if change.status == "A")
+            for session in filter(None, map(by_path.get, added)):
+                if not (commit.is_merge or set(session.record.paths).isdisjoint(commit.paths)):
+                    yield commit, session
 
     def _is_listed(self, session: Session, commit: GitCommit) -> bool:
         return any(self.original(listed.hash) is commit for listed in session.record.commits)
