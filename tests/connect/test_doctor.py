@@ -31,6 +31,14 @@ def test_it_says_what_is_connected(repo):
     assert "subfolder" in wrong(repo, "src")["claude folder"]
 
 
+def test_files_that_git_ignores_are_named_until_they_are_added(repo):
+    repo.write("../.gitignore", ".claude/\n")
+    assert "git ignores .claude/settings.json" in repo.run("connect", "claude").stderr
+    assert "git ignores .claude/settings.json" in repo.run("doctor").stdout
+    repo.git("add", "--force", ".claude")
+    assert "git ignores" not in repo.run("doctor").stdout
+
+
 def test_it_says_when_a_hook_ran_and_why_one_failed(repo):
     connect(find_root(repo.root), AGENTS["claude"])
     agent = ClaudeSession(repo)

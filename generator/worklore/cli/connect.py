@@ -49,7 +49,7 @@ def _add_command_for(agent: Agent) -> None:
     @click.option("--remove", is_flag=True, help="Take out what this command added.")
     @root_option
     def command(remove: bool) -> None:
-        from worklore.connect.agents.install import connect, disconnect
+        from worklore.connect.agents.install import connect, disconnect, why_not_shared
         from worklore.repo.root import SETTINGS_NAME
 
         root = current_root(must_exist=not remove)
@@ -66,6 +66,8 @@ def _add_command_for(agent: Agent) -> None:
         if any(action in ("created", "updated") for _, action in outcomes):
             click.echo("Commit these files, so that every clone and worktree has them.")
             click.echo(f"{agent.title}: {agent.approval} `worklore doctor` shows if it works.")
+        if said := why_not_shared(root, agent):
+            warn(f"warning: {said}")
         if shutil.which("worklore") is None:
             warn("warning: `worklore` is not on PATH, where the hooks and the server look for it.")
         if find_spec("mcp") is None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worklore.connect.agents import AGENTS, Agent, settings_files
-from worklore.connect.agents.install import connected_agents, files_of, read_file
+from worklore.connect.agents.install import connected_agents, files_of, read_file, why_not_shared
 from worklore.connect.agents.switches import switches
 from worklore.diagnostics import WorkloreError
 from worklore.extras import how_to_install
@@ -100,7 +100,8 @@ def _files(root: Root, agent: Agent) -> Check:
     missing += [path for path in skills if not (root.repository / path).is_file()]
     if missing:
         return Check(agent.name, False, f"It lacks {', '.join(missing)}. {again}")
-    return Check(agent.name, True, "Its hooks, MCP server and skills are in place.")
+    said = f"Its hooks, MCP server and skills are in place. {why_not_shared(root, agent)}"
+    return Check(agent.name, True, said.strip())
 
 
 def _hooks(root: Root, agent: Agent) -> Iterator[Check]:

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from worklore.connect.agents import AGENTS, BRIEFING_COMMAND, Agent, instructions, settings_files
 from worklore.diagnostics import WorkloreError
 from worklore.repo.files import read_text, write_file
+from worklore.repo.git.questions import ignored_paths
 from worklore.repo.root import ROOT_NAMES, Root
 
 Action = Literal["created", "updated", "unchanged", "removed", "kept"]
@@ -69,6 +70,13 @@ def files_of(agent: Agent) -> list[str]:
     skills = (path for _, path in _skills(agent))
     paths = [agent.hooks_file, agent.servers_file, *skills, agent.instructions_file]
     return [*dict.fromkeys(paths)]
+
+
+def why_not_shared(root: Root, agent: Agent) -> str:
+    """Many repositories ignore an agent's folder, and then a teammate's agent captures nothing."""
+    ignored = ", ".join(sorted(ignored_paths(root.repository, files_of(agent))))
+    remedy = "To share them, use `git add --force`."
+    return ignored and f"git ignores {ignored}, so no other clone or worktree gets them. {remedy}"
 
 
 def read_file(root: Root, path: str) -> str:
