@@ -74,6 +74,7 @@ class TestCorrections:
 
     def test_it_inherits_all_but_decisions_and_next_steps(self, repo, old):
         new = record(repo, title="Better", supersedes=[old.id])
+        assert f"withdraws 1 decision of `{old.id}`" in new.warnings[0]
         own = {"id", "title", "created_at", "supersedes"}
         ended = own | {"confirmed_items", "next_steps"}
         before = stored(repo, old).model_dump(exclude=ended, exclude_defaults=True)

@@ -80,6 +80,7 @@ class Draft:
             )
         if open_to_all := [old for old in corrected.values() if old not in hidden]:
             self._inherit(open_to_all)
+            self._warn_of_what_ends(open_to_all)
         record.package = record.package or default_package
         if record.is_future:
             self.warnings.append(
@@ -148,6 +149,17 @@ class Draft:
             values = [value for old in olds if (value := getattr(old, key))]
             if values and key not in self._stated:
                 setattr(record, key, _merged(values) if isinstance(values[0], list) else values[0])
+
+    def _warn_of_what_ends(self, corrected: list[Session]) -> None:
+        """Someone who only mends a title does not expect to take back a decision."""
+        if self.record.confirmed_items:
+            return
+        for old in corrected:
+            if count := len(old.record.confirmed_items):
+                self.warnings.append(
+                    f"This also withdraws {plural(count, 'decision')} of `{old.id}`. To keep one, "
+                    f"record it again with --decision. `worklore show {old.id}` has the words."
+                )
 
 
 def _with_a_source(decision: Any) -> Any:
