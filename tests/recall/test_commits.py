@@ -59,6 +59,13 @@ def test_show_takes_a_hash_as_the_briefing_prints_it_and_a_plain_path(repo):
         worklore.show_source(root_of(repo), "untracked.txt")
 
 
+def test_a_trailer_that_gives_credit_is_shown_but_not_searched(repo):
+    message = "Count the lockers\n\nThey were off by one.\n\nCo-Authored-By: Robot (1M context)"
+    hash_ = change(repo, message, {"a.py": "1"})
+    assert (repo.json("search", "context"), len(repo.json("search", "off by one"))) == ([], 1)
+    assert "Robot" in repo.json("show", hash_)["text"]
+
+
 def test_the_index_follows_git_the_limit_and_the_mailmap(repo):
     repo.write("worklore.toml", "[history]\nmax_commits = 2\n")
     first = change(repo, "Locker one", {"a.py": "1"})

@@ -14,6 +14,8 @@ from worklore.model.text import Part
 _COMMIT_ID = re.compile(rf"commit:([0-9a-fA-F]{{{FEWEST_DIGITS},64}})")
 # What would end an id inside a citation, and the sign that encodes it.
 _ENDS_AN_ID = re.compile(r"""[\s,，;；、"'“”`\[\]()%]""")
+# Trailers such as `Co-authored-by` are on many commits, and say nothing about any.
+_CREDIT = re.compile(r"^[a-z-]{1,30}-by: .*", re.IGNORECASE | re.MULTILINE)
 
 
 def cited_hash(source_id: str) -> str | None:
@@ -60,9 +62,8 @@ class CommitSource(Source):
     @property
     def parts(self) -> tuple[Part, ...]:
         title = Part(self.id, 1, self.commit.subject, "title")
-        return (
-            (title, Part(self.id, 3, self.commit.body, "notes")) if self.commit.body else (title,)
-        )
+        said = _CREDIT.sub("", self.commit.body).rstrip()
+        return (title, Part(self.id, 3, said, "notes")) if said else (title,)
 
     @property
     def is_markdown(self) -> bool:

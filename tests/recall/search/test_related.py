@@ -93,6 +93,7 @@ def test_a_file_brings_up_its_decisions_and_fixes_and_not_routine_work(project):
     decide(project, paths=["hooks/send.py"])
     project.record("s-fix", title="Fix double sends", paths=["hooks/send.py"])
     project.record("s-routine", title="Rename things", paths=["hooks/send.py"])
+    project.record("s-failed", title="Could not fix the sends", paths=["hooks/send.py"])
     project.record("s-elsewhere", title="Fix the login", paths=["auth/send.py"])
     assert [*related(project, paths=["hooks/send.py"]).items()] == [
         ("s-decided", "a decision that bears on hooks/send.py"),

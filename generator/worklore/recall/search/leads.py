@@ -33,6 +33,7 @@ _PAGES = {
     "rule": (_RULE, "a rule"),
 }
 _FIXES = re.compile(
+    r"(?<!not )(?<!n't )"
     r"\b(?:(?:hot|bug)?fix\w*|bugs?|regressions?|crash\w*|revert\w*|prevent\w*|work ?around)\b"
     "|修复|修正|崩溃|回滚",
     re.IGNORECASE,
