@@ -94,6 +94,7 @@ EXPECTED = {
     "4be17c3a9d30": "",
     "稳定，集成、Redis": "chinese",
     "稳定,集成": "chinese",
+    "为什么 集成 稳定": "chinese",
 }
 PARTIAL = {
     "稳定 queue": "chinese prose",
@@ -103,6 +104,8 @@ PARTIAL = {
     '"giraffe" queue': "",
     "为什么集成测试不稳定？": "chinese",
     "缓存稳定": "chinese",
+    "集成测试有几次": "chinese",
+    "缓存的稳定": "chinese",
     "缓存鲸鱼": "",
     "测试的了": "",
     "redis 缓存的了": "",

@@ -1,20 +1,20 @@
 // Splits Chinese that no page holds in one piece. The site's own text serves as the dictionary.
-import { termOf } from "./tokens.js";
+import { ASKING, termOf } from "./tokens.js";
 
-const ASKING = /为什么|為什麼|为何|怎么样?|怎麼樣?|怎样|如何|什么|什麼|哪[些个里]?|是否|[吗嗎呢]/g;
 const PARTICLE = /[的了是在吧]/;
+const PHRASE = /..的../u;
 const SHORTEST_SENTENCE = 8;
 
 /**
  * The likeliest words of `term`, or none. `countPages` tells how many pages hold a term.
- * A question may lose characters on the way. Anything shorter must be made up of words wholly,
- * or a word that the site lacks would be answered with a part of it.
+ * A question, or a phrase with 的, may lose characters on the way. Anything shorter must be made
+ * up of words wholly, or a word that the site lacks would be answered with a part of it.
  */
 export async function splitTerm(term, countPages) {
   const characters = term.words.filter((word) => !word.spaced).length;
   if (term.isQuoted || characters === 0) return [];
   const asked = term.text.replace(ASKING, "的");
-  const isSentence = asked !== term.text || characters >= SHORTEST_SENTENCE;
+  const isSentence = asked !== term.text || PHRASE.test(asked) || characters >= SHORTEST_SENTENCE;
   const { words } = termOf(asked);
   // For each number of words from the start, the split whose pieces the most pages hold.
   const best = [{ score: 0, pieces: [] }];

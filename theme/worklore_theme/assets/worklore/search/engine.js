@@ -80,6 +80,7 @@ async function rank(shards, pages, typed, query) {
     (a, b) =>
       a.isPartial - b.isPartial ||
       a.page.demoted - b.page.demoted ||
+      (a.missing.length > 0) - (b.missing.length > 0) ||
       b.title - a.title ||
       a.page.captured - b.page.captured ||
       b.score - a.score,

@@ -9,6 +9,8 @@ export const SPACED_LETTER = `(?:(?![${UNSPACED}])[\\p{L}\\p{N}])`;
 const WORD = new RegExp(`([^\\p{L}\\p{N}]*)(?:(${SPACED_LETTER}+)|([\\p{L}\\p{N}]))`, "gu");
 // Chinese punctuation separates terms, as does a plain comma next to Chinese.
 const SEPARATOR = new RegExp(`[\\s"“”，、；。？！：]+|(?<=[${UNSPACED}]),|,(?=[${UNSPACED}])`, "u");
+export const ASKING =
+  /为什么|為什麼|为何|怎么样?|怎麼樣?|怎样|如何|什么|什麼|哪[些个里]?|是否|[有是]?几[位个天次种]|多[少长久]|[吗嗎呢]/g;
 const LANGUAGES = { "c++": "cpp", "c#": "csharp", "f#": "fsharp" };
 
 export function tokenOf(word) {
@@ -47,10 +49,12 @@ export function termsOf(query) {
     .split(/["“]([^"“”]*)["”]/)
     .flatMap((text, n) => (n % 2 ? termOf(text, true) : text.split(SEPARATOR).map(plainTerm)))
     .filter((term) => term.words.length > 0);
-  const telling = terms.filter(
-    ({ text, isQuoted }) => isQuoted || !isStopWord(fold(text).replace(/['?!.,;:]/g, "")),
-  );
+  const telling = terms.filter(({ text, isQuoted }) => isQuoted || !saysLittle(text));
   return telling.length > 0 ? telling : terms;
+}
+
+function saysLittle(text) {
+  return isStopWord(fold(text).replace(/['?!.,;:]/g, "")) || text.replace(ASKING, "") === "";
 }
 
 function plainTerm(text) {
