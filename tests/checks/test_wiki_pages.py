@@ -159,3 +159,12 @@ def test_markdown_past_the_limits_is_reported_but_plain_text_is_not(project):
     project.page("overview", f"# Fine\n\n{deep}")
     project.write("sources/plain.txt", deep)
     assert found(project) == [("too-complex", "overview.md", deep)]
+
+
+def test_a_citation_of_a_broken_record_points_to_that_file(project):
+    project.write("workspace/ana/sessions/s-1.md", '---\n{"id": "s-1" "title": "A"}\n---\n')
+    project.page("rule-a", "Doors open. [src: s-1]", ["s-1"])
+    messages = {each.message for each in project.check() if each.code == "unknown-source"}
+    assert messages == {
+        "`s-1` cannot be read. Mend `.worklore/workspace/ana/sessions/s-1.md` first."
+    }

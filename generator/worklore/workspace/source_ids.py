@@ -38,6 +38,9 @@ def source_id_problem(
         what = f"`{shown}` is a wiki page, and the wiki is never evidence."
         remedy = f"Cite the source behind it, or link to it as [[{slug}]]."
         return problem("wiki-as-source", path, line, what, remedy)
+    if broken := _files_with_errors(workspace).get(source_id):
+        what = f"`{shown}` cannot be read."
+        return problem("unknown-source", path, line, what, f"Mend `{broken}` first.")
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore source list`."
     return problem("unknown-source", path, line, f"No source has the id `{shown}`.", remedy)
@@ -72,6 +75,13 @@ def similar_id(workspace: Workspace, source_id: str) -> str | None:
 @lru_cache(maxsize=1)
 def _sorted_ids(workspace: Workspace) -> list[str]:
     return sorted(workspace.sources)
+
+
+@lru_cache(maxsize=1)
+def _files_with_errors(workspace: Workspace) -> dict[str, str]:
+    """By name, which for a record is its id."""
+    paths = (each.path for each in workspace.diagnostics if each.severity == "error")
+    return {path.rpartition("/")[2].removesuffix(".md"): path for path in paths}
 
 
 T = TypeVar("T", bound=Item)
