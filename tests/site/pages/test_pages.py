@@ -212,3 +212,9 @@ def test_blank_values_and_paths_from_outside_the_repository_are_left_out(project
     pages = Pages(project)
     assert "No next step is open." in pages["next-steps/"].text
     assert "Issues#1 Files src/a.py Cite as" in pages["sessions/s-1/"].text
+
+
+def test_a_title_links_a_session_to_its_task_whatever_its_case(project):
+    project.task("03-01-ci", title="Fix docker CI")
+    project.record("s-1", title="Fix Docker CI")
+    assert "/sessions/s-1/" in Pages(project)["tasks/03-01-ci/"].links

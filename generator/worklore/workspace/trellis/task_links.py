@@ -138,7 +138,8 @@ class TaskLinks:
 
     def _by_own_work(self, session: Session) -> Iterator[TaskLink]:
         titles = [session.title, session.record.task or ""]
-        if task := self._index.only("title", titles) or self._index.only("folder", titles):
+        folded = map(str.casefold, titles)
+        if task := self._index.only("title", folded) or self._index.only("folder", titles):
             yield TaskLink(task, "title")
         if task := self._listing(session.commits):
             yield TaskLink(task, "commit")
@@ -169,7 +170,7 @@ def _was_open(task: Task, day: str | None) -> bool:
 
 def _keys(task: Task) -> Iterator[tuple[str, str]]:
     yield from (("id", task.id), ("alias", task.fields.id), ("alias", task.fields.name))
-    yield from (("title", task.title), ("folder", task.name), ("place", task.place))
+    yield from (("title", task.title.casefold()), ("folder", task.name), ("place", task.place))
     branch = task.branch or ""
     if branch not in SHARED_BRANCHES and branch != task.fields.base_branch:
         yield "branch", branch
