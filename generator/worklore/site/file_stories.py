@@ -12,7 +12,7 @@ from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.recall.why.clues import find_clues
 from worklore.recall.why.story import Clue, Telling, tell
-from worklore.site.prose.plain import describe, words
+from worklore.site.prose.plain import describe, paragraph_naming, words
 from worklore.site.published_commits import CommitRow, Mention, PublishedCommits, cited_git_sources
 from worklore.site.references import claim_anchor
 from worklore.site.site import Site
@@ -70,10 +70,10 @@ def cited_lines(site: Site) -> dict[str, list[CitedLines]]:
 def shown_paths(site: Site, item: Session | Task) -> list[str]:
     """The paths of `item` that have a page. Worklore's and Trellis's own files have none."""
     paths = dict.fromkeys(map(inside_path, site.workspace.touched_paths(item)))
-    return [path for path in paths if _may_have_page(site, path)]
+    return [path for path in paths if may_have_page(site, path)]
 
 
-def _may_have_page(site: Site, path: str) -> bool:
+def may_have_page(site: Site, path: str) -> bool:
     own = site.workspace.root.prefix or "\0"
     return bool(path) and not path.startswith(own) and not site.exclusion.hides_path(path)
 
@@ -105,7 +105,7 @@ class FileStories:
             if len(commit.changes) <= _LARGEST_PAGE_MAKING_COMMIT and not commit.is_merge:
                 paths.update(history.clone.files.intersection(history.present_paths(commit)))
         children: dict[str, list[str]] = {"": []}
-        for path in sorted(path for path in paths if _may_have_page(site, path)):
+        for path in sorted(path for path in paths if may_have_page(site, path)):
             steps = lineage(path)
             for folder, step in pairwise(steps):
                 if step not in children:
@@ -154,11 +154,17 @@ class FileStories:
             clues += [clue for clue in self._citing if clue.subject.startswith(f"file:{path}/")]
         told = tell(clues, lambda subject: self._clues.get(subject, ()))
         kept = (each for each in told if each.how in ("names", "came-with", "decides", "cites"))
-        return [self._explanation(each) for each in list(kept)[:_MOST_EXPLANATIONS]]
+        return [self._explanation(each, path) for each in list(kept)[:_MOST_EXPLANATIONS]]
 
     def renamed_to(self, path: str) -> str | None:
         present = self._workspace.history.renames.current(path)
         return present if present != path and present in self.children else None
+
+    def has_moved(self, path: str) -> bool:
+        """For a folder, whether most of what it held has."""
+        if below := self.children[path]:
+            return 2 * sum(map(self.has_moved, below)) > len(below)
+        return self.renamed_to(path) is not None
 
     def urls_of_changes(self, hash_: str) -> list[str | None]:
         """The page of each file that a published commit changes, if it has one."""
@@ -235,7 +241,7 @@ class FileStories:
         head = Mention("commit", row.url, row.subject, row.date)
         return Step(head, row.author, "", False, row.task, (row,))
 
-    def _explanation(self, telling: Telling) -> Explanation:
+    def _explanation(self, telling: Telling, path: str) -> Explanation:
         via = telling.via and telling.via.id != telling.id and self._step(telling.via.id).head
         if page := telling.id.startswith("wiki/") and self._workspace.pages[telling.id[5:]]:
             claim = next(c for c in self._site.claims[page.slug] if c.text == telling.detail)
@@ -254,4 +260,7 @@ class FileStories:
                 status,
                 via or None,
             )
-        return Explanation(head, telling.how, describe(item), status, via or None)
+        # A task is about one thing, but a spec page's opening says nothing of any one file.
+        is_general = telling.how == "names" and item.kind != "task"
+        said = is_general and paragraph_naming(item, path.rpartition("/")[2])
+        return Explanation(head, telling.how, said or describe(item), status, via or None)

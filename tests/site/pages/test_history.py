@@ -129,3 +129,35 @@ def test_a_first_day_counts_only_what_there_is(repo):
     assert "No sessions yet." in pages[""].text
     assert "0 developers" not in pages[""].text
     assert "1 task" in pages["weeks/"].text
+
+
+def test_a_commit_is_found_by_its_files_unless_they_are_excluded(hook):
+    def text():
+        documents = search_documents(Pages(hook).site)
+        return " ".join(each.text for each in documents if each.kind == "commit")
+
+    hook.write("worklore.toml", "[publish]\nhistory = true\n")
+    assert "wait.py" in text()
+    hook.write("worklore.toml", '[publish]\nhistory = true\nexclude = ["file:wait.py"]\n')
+    assert "wait.py" not in text()
+
+
+def test_a_folder_whose_files_moved_is_not_called_gone(repo):
+    record(repo, "Start", change(repo, "Start", {"old/hook.py": HOOK, "dead/a.py": "a\n"}))
+    repo.git("mv", "old", "new")
+    change(repo, "Move it", {"dead/a.py": None})
+    text = Pages(repo)["paths/"].text
+    assert ("old/Moved" in text, "dead/Gone" in text) == (True, True)
+
+
+def test_a_spec_page_explains_a_file_with_the_words_that_name_it(hook):
+    hook.write("spec/errors.md", "# Errors\n\nIn general.\n\n- Never raise in\n  `wait.py`.\n")
+    text = Pages(hook)[urls.touched_path("wait.py")].text
+    assert ("Never raise in wait.py." in text, "In general" in text) == (True, False)
+
+
+def test_until_there_is_a_session_the_home_page_says_how_to_get_one(repo):
+    repo.write("sources/a.md", "# A")
+    assert "worklore connect claude" in Pages(repo)[""].text
+    repo.record("s-1")
+    assert "worklore connect claude" not in Pages(repo)[""].text

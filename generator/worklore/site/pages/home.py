@@ -45,6 +45,7 @@ def _home(site: Site) -> Page:
     html = site.render(
         "home.html",
         workspace=workspace,
+        has_wiki=written,
         tasks=[task for task in site.shared(by_recency) if task.active],
         branches=[branch for branch in site.shared(branches) if branch.sessions],
         decisions=[

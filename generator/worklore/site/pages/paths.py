@@ -19,6 +19,7 @@ class Child(NamedTuple):
     path: str
     is_folder: bool
     is_gone: bool
+    has_moved: bool
     amount: int
     latest: str
 
@@ -29,15 +30,18 @@ def routes(site: Site) -> Iterator[Route]:
     for path, below in tree.items():
         url = urls.touched_path(path) if path else "paths/"
         if below or not path:
-            children = [
-                Child(each, bool(tree[each]), not site.has_file(each), *stories.amount(each))
-                for each in below
-            ]
+            children = [_child(site, each, is_folder=bool(tree[each])) for each in below]
             children.sort(key=lambda child: (child.is_gone, not child.is_folder, child.path))
             yield from paged(url, children, partial(_folder_page, site, path), _FOLDER_SIZE)
         else:
             render = partial(_file_page, site, path)
             yield from paged(url, stories.history(path), render, newest_first=True)
+
+
+def _child(site: Site, path: str, *, is_folder: bool) -> Child:
+    stories, is_gone = site.shared(FileStories), not site.has_file(path)
+    has_moved = is_gone and stories.has_moved(path)
+    return Child(path, is_folder, is_gone, has_moved, *stories.amount(path))
 
 
 def _folder_page(site: Site, path: str, children: Sequence[Child], pager: Pager) -> Page:

@@ -1,6 +1,7 @@
 """An item's words with no markup, for lists, previews, feeds and search."""
 
 import re
+from functools import lru_cache
 
 from worklore.markdown.parse import parse, plain_text
 from worklore.model.per_item import per_item
@@ -33,6 +34,24 @@ def describe(item: Item) -> str:
         return _first_paragraph(item.summary)
     prose = (part for part in item.wording if part.role not in ("title", "fact", "commit"))
     return next(filter(None, (_first_paragraph(part.text) for part in prose)), "")
+
+
+def paragraph_naming(item: Item, name: str) -> str:
+    """The first paragraph or list item that holds `name`, from shortly before that."""
+    for part in (each for each in item.wording if name in each.text and item.has_markdown_in(each)):
+        for paragraph in _paragraphs(part.text):
+            if (at := paragraph.find(name)) >= 0:
+                start = paragraph.rfind(" ", 0, max(0, at - _DESCRIPTION_CHARS // 2)) + 1
+                return ("…" if start else "") + shorten(paragraph[start:], _DESCRIPTION_CHARS)
+    return ""
+
+
+# One spec page names many files.
+@lru_cache(maxsize=256)
+def _paragraphs(markdown: str) -> list[str]:
+    parsed = parse(markdown)
+    texts = (plain_text(found[2], parsed.marks) for found in _PARAGRAPH.finditer(parsed.html))
+    return [" ".join(text.split()) for text in texts]
 
 
 def _first_paragraph(markdown: str) -> str:

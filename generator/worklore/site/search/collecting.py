@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable
 
+from worklore.model.git_sources import CommitSource
 from worklore.model.per_item import per_item
 from worklore.model.session import Session
 from worklore.model.sources import Item
-from worklore.site.file_stories import shown_paths
+from worklore.site.file_stories import may_have_page, shown_paths
 from worklore.site.prose.plain import part_words
 from worklore.site.published_commits import PublishedCommits
 from worklore.site.search import SearchDocument
 from worklore.site.site import Site
+
+# A commit to more files than this is not about any one of them.
+_MOST_PATHS_OF_A_COMMIT = 20
 
 
 def searched_items(site: Site) -> list[Item]:
@@ -51,5 +55,9 @@ def _names(item: Item) -> list[str]:
 
 
 def _paths_from_git(site: Site, item: Item) -> list[str]:
-    """A journal block names commits, not files. Its page shows the files of those commits."""
+    """The page of a commit shows its files, and so does that of a journal block that names it."""
+    if isinstance(item, CommitSource):
+        paths = item.commit.paths if site.shared(PublishedCommits).shows_history else []
+        is_focused = len(paths) <= _MOST_PATHS_OF_A_COMMIT
+        return [path for path in paths if is_focused and may_have_page(site, path)]
     return shown_paths(site, item) if isinstance(item, Session) and not item.paths else []
