@@ -153,3 +153,11 @@ def test_since_takes_days_and_weeks(project):
         project.record(f"s-{days}", created_at=day.isoformat())
     for since, count in (("7d", 1), ("2w", 2), ("999999999w", 3)):
         assert len(worklore.list_sessions(root_of(project), worklore.Filters(since=since))) == count
+
+
+@pytest.mark.parametrize("own", [True, "2026-03-01", ["logs"]])
+def test_a_teams_own_field_called_captured_links_no_commit(repo, own):
+    repo.record("s-1", paths=["a.py"], captured=own)
+    repo.write("../a.py", "1")
+    repo.commit()
+    assert repo.json("show", "HEAD")["sessions"] == []

@@ -127,8 +127,8 @@ class History:
 
     def _committed_with_their_work(self) -> Iterator[tuple[GitCommit, Session]]:
         """A hook's record cannot list the commit that holds both it and the files that it names."""
-        hooked = (s for s in self._sessions if (s.record.captured or {}).get("from") == "hook")
-        by_path = {session.path: session for session in hooked}
+        captured = (session for session in self._sessions if session.is_captured)
+        by_path = {each.path: each for each in captured if each.record.captured["from"] == "hook"}
         for commit in self.span if by_path else ():
             added = (change.path for change in commit.changes if change.status == "A")
             for session in filter(None, map(by_path.get, added)):
