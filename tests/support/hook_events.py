@@ -29,10 +29,14 @@ class ClaudeSession:
         self.project = project
         self._fields = {"session_id": id, "cwd": str(project.path), **fields}
 
+    def _reply(self, name, **fields):
+        return send(self.project.path, {**self._fields, "hook_event_name": name, **fields})
+
     def event(self, name, **fields):
         """The context that the model gets."""
-        reply = send(self.project.path, {**self._fields, "hook_event_name": name, **fields})
-        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+        return (
+            self._reply(name, **fields).get("hookSpecificOutput", {}).get("additionalContext", "")
+        )
 
     def tool(self, name, response="", **arguments):
         fields = {"tool_name": name, "tool_input": arguments, "tool_response": response}
@@ -59,5 +63,4 @@ class ClaudeSession:
 
     def stop(self, words="Capped the retry delay."):
         """What the user is told."""
-        fields = {**self._fields, "hook_event_name": "Stop", "last_assistant_message": words}
-        return send(self.project.path, fields).get("systemMessage", "")
+        return self._reply("Stop", last_assistant_message=words).get("systemMessage", "")

@@ -87,7 +87,7 @@ class Event(NamedTuple):
         return json.dumps({"hookSpecificOutput": nested})
 
     def notice(self, words: str) -> str:
-        """A reply for the user's eyes. Copilot and Cursor document no way to show one."""
+        """A reply for the user's eyes. No form of it is known for Copilot or Cursor."""
         is_shown = self.agent.name not in ("copilot", "cursor")
         return json.dumps({"systemMessage": words}) if is_shown else ""
 

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from worklore.hooks.events import Event
 from worklore.recording.capture.local_files import file_name, hooks_folder, make_folder
@@ -50,19 +51,22 @@ class Memory:
 
     def hold(self, kind: str, text: str) -> None:
         """Keeps a text for a later event, in place of any that is held."""
-        self._file.with_suffix(f".{kind}").write_text(text, "utf-8", "replace")
+        self._held(kind).write_text(text, "utf-8", "replace")
 
     def holds(self, kind: str) -> bool:
-        return self._file.with_suffix(f".{kind}").exists()
+        return self._held(kind).exists()
 
     def take(self, kind: str) -> str:
         """The text that is held, once."""
-        if not self.holds(kind):
+        file = self._held(kind)
+        if not file.exists():
             return ""
-        file = self._file.with_suffix(f".{kind}")
         text = file.read_text("utf-8")
         file.unlink(missing_ok=True)
         return text
+
+    def _held(self, kind: str) -> Path:
+        return self._file.with_suffix(f".{kind}")
 
 
 def forget_old_sessions(root: Root) -> None:

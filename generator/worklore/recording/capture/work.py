@@ -98,12 +98,7 @@ class Work:
         """The record's fields. `source` is `hook` or `transcript`."""
         suffix = digest(agent, session, repr(self.started), self._deeds[0].folder, length=10)
         closings = self._texts("said")
-        # `git commit --amend` can put work under the subject of a record's commit.
-        ours = {
-            record_message(Path(each), read_trellis_config(self._root)) for each in self._records
-        }
-        subjects = [each.subject for each in self.commits if each.subject not in ("", *ours)]
-        told = Told(subjects, self._texts("plan"), closings, self._texts("intent"))
+        told = Told(self._subjects(), self._texts("plan"), closings, self._texts("intent"))
         summary = summary_of(closings)
         commits = [{"hash": c.hash, "subject": c.subject or None} for c in self.commits if c.hash]
         return {
@@ -122,6 +117,12 @@ class Work:
             "platform_session": session,
             "captured": {"from": source},
         }
+
+    def _subjects(self) -> list[str]:
+        """Less those of records' own commits, which `git commit --amend` can put work under."""
+        config = read_trellis_config(self._root)
+        ours = {record_message(Path(each), config) for each in self._records}
+        return [each.subject for each in self.commits if each.subject and each.subject not in ours]
 
     def _tests(self) -> list[str]:
         """Each command with its latest result."""

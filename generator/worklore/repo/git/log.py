@@ -4,7 +4,7 @@ Text is as git gives it: mask it before showing it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -105,6 +105,24 @@ def commits_after(
     folder: Path, bases: Iterable[str], most: int = -1, *, merges: bool = True
 ) -> list[GitCommit]:
     return read_commits(folder, hashes_after(folder, bases, most, merges=merges))
+
+
+def hashes_first_holding(folder: Path, blobs: Collection[str], limit: str) -> list[str]:
+    """For each blob, the first of HEAD's commits within git's `limit` to have it. Oldest first."""
+    if not blobs:
+        return []
+    wanted = (f"--find-object={blob}" for blob in blobs)
+    form = ("--format=%H", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature")
+    listing = ask_git(folder, "log", "--reverse", *form, *wanted, "HEAD", limit, "--")
+    first: dict[str, str] = {}
+    commit = ""
+    for words in filter(None, map(str.split, (listing or "").splitlines())):
+        # A change is `:MODE MODE OLD NEW STATUS PATH`, below its commit's hash.
+        if len(words) == 1:
+            commit = words[0]
+        elif words[3] in blobs:
+            first.setdefault(words[3], commit)
+    return [*dict.fromkeys(first.values())]
 
 
 def read_patches(

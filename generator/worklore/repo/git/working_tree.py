@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from worklore.model.commit import GitCommit
-from worklore.repo.git.log import read_commits
+from worklore.repo.git.log import hashes_first_holding, read_commits
 from worklore.repo.git.process import ask_git
 
 # A command line has room for only so many.
@@ -41,20 +41,7 @@ def blob_hashes(top: Path, paths: Collection[str]) -> list[str]:
 
 def commits_adding(top: Path, blobs: Collection[str], after: str | float) -> list[GitCommit]:
     """For each of these contents, the first commit after that commit or time to have it."""
-    if not blobs:
-        return []
-    wanted = (f"--find-object={blob}" for blob in blobs)
-    form = ("--format=%H", "--raw", "--no-abbrev", "--no-renames", "--no-show-signature")
-    listing = ask_git(top, "log", "--reverse", *form, *wanted, "HEAD", _later_than(after), "--")
-    first: dict[str, str] = {}
-    commit = ""
-    for words in filter(None, map(str.split, (listing or "").splitlines())):
-        # A change is `:MODE MODE OLD NEW STATUS PATH`, below its commit's hash.
-        if len(words) == 1:
-            commit = words[0]
-        elif words[3] in blobs:
-            first.setdefault(words[3], commit)
-    return list(read_commits(top, [*dict.fromkeys(first.values())]))
+    return read_commits(top, hashes_first_holding(top, blobs, _later_than(after)))
 
 
 def head_has(top: Path, hash_: str) -> bool:
