@@ -84,7 +84,7 @@ def write_site(
         # Listing the pages keeps only one core busy, so whatever needs no list starts now.
         early: list[Callable[[], object]] = [meanwhile, ledger.previous_files]
         early += [partial(follow, [shard]) for shard in shards]
-        with aside(early, len(site.workspace.items) // _BATCH) as early_results:
+        with aside(early, "Indexing", len(site.workspace.items) // _BATCH) as early_results:
             pages = _page_recipes(site, routes, frame, handwritten)
             # Worked out before forking, so that each worker does not.
             _ = site.references, site.mentions, site.whole.numbers, site.shared(places)

@@ -5,7 +5,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
@@ -19,7 +19,7 @@ from worklore.repo.scan import Scan, Stamp
 from worklore.site.build.workers import run_jobs
 from worklore.site.sealed import read_sealed, write_sealed
 from worklore.workspace.contents import Contents
-from worklore.workspace.reader import Reader, Unit, collector_paused
+from worklore.workspace.reader import Reader, Unit
 
 # Saving takes as long as parsing a fifth of the files, so a few new ones are not worth it.
 _SHARE_WORTH_SAVING = 0.02
@@ -38,8 +38,6 @@ class RememberingReader(Reader):
         super().__init__(root)
         self._prepare = prepare
         self._file = root.cache / "parsed"
-        with collector_paused():
-            self._saved = self._load_saved()
         self._current: _Parsed = {}
         self._newly_parsed = 0
         self._parsed_ahead: dict[str, Contents] | None = None
@@ -71,7 +69,8 @@ class RememberingReader(Reader):
             with suppress(OSError):  # A read-only checkout is parsed every time.
                 write_sealed(self._file, pickle.dumps(self._current), code_digest())
 
-    def _load_saved(self) -> _Parsed:
+    @cached_property
+    def _saved(self) -> _Parsed:
         content = read_sealed(self._file, code_digest()) if self._file.exists() else None
         try:
             saved: _Parsed = _DataUnpickler(io.BytesIO(content)).load() if content else {}

@@ -138,7 +138,7 @@ _clone_at = lru_cache(maxsize=2)(Clone)
 def masked(commit: GitCommit) -> GitCommit:
     """As every output may show it."""
     text = "\n".join([commit.author, commit.subject, commit.body, *commit.paths])
-    if "@" not in text and len(text) < _BODY_CHARS and mask(text) == text:
+    if "@" not in text and len(commit.body) < _BODY_CHARS and mask(text) == text:
         return commit
     return commit._replace(
         author=mask(commit.author.partition("@")[0]),
