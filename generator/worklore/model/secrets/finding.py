@@ -1,7 +1,7 @@
 """Where a text holds secrets. All text passes through here, so text without any costs little."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from worklore.model.secrets.contexts import CONTEXTS
@@ -10,7 +10,7 @@ from worklore.model.secrets.values import looks_generated
 
 SECRET_KINDS = tuple(dict.fromkeys((*SHAPE_KINDS, *(context.kind for context in CONTEXTS))))
 _CUES = {cue: [c for c in CONTEXTS if cue in c.cues] for each in CONTEXTS for cue in each.cues}
-_ASCII_CUES = [(cue, cue.encode()) for cue in _CUES if cue.isascii()]
+_ASCII_CUES = [cue for cue in _CUES if cue.isascii()]
 _OTHER_CUES = [cue for cue in _CUES if not cue.isascii()]
 _SHORTEST_TEXT = 8
 _REREAD_CHARS = 60
@@ -37,7 +37,7 @@ def secret_spans(text: str) -> list[Span]:
         if random is None or looks_generated(random)
     ]
     spans: list[Span] = []
-    for span in sorted([*found, *_in_context(text, as_ascii.lower())]):
+    for span in sorted([*found, *_in_context(text, as_ascii.decode().lower())]):
         if spans and span.start < spans[-1].end:
             last = spans.pop()
             kind = min(last.kind, span.kind, key=_vagueness)
@@ -51,17 +51,16 @@ def _vagueness(kind: str) -> int:
     return -1 if kind == "private-key" else SECRET_KINDS.index(kind)
 
 
-def _in_context(text: str, lowered: bytes) -> Iterator[Span]:
-    for cue, encoded in _ASCII_CUES:
-        if encoded in lowered:
-            yield from _after_cue(text, cue, partial(lowered.find, encoded))
-    for cue in () if text.isascii() else _OTHER_CUES:
-        yield from _after_cue(text, cue, partial(text.find, cue))
+def _in_context(text: str, lowered: str) -> Iterator[Span]:
+    for cues, searched in ((_ASCII_CUES, lowered), (_OTHER_CUES, text)):
+        for cue in cues:
+            if cue in searched:
+                yield from _after_cue(text, cue, searched)
 
 
-def _after_cue(text: str, cue: str, find_from: Callable[[int], int]) -> Iterator[Span]:
+def _after_cue(text: str, cue: str, searched: str) -> Iterator[Span]:
     start = 0
-    while (at := find_from(start)) >= 0:
+    while (at := searched.find(cue, start)) >= 0:
         start = at + 1
         for context in _CUES[cue]:
             match = context.match(text, at)
