@@ -208,7 +208,7 @@ class PublishedCommits:
         if recorded := next((each.subject for each in listed if each.hash == hash_), None):
             return recorded
         original = self._history.original(hash_)
-        is_shown = original and not self._site.exclusion.hides_id(original.id)
+        is_shown = original and not self._site.exclusion.hides_commit(original)
         return self._trimmed(original).subject if original and is_shown else ""
 
     def _row_of(self, commit: GitCommit) -> CommitRow:
