@@ -1,14 +1,19 @@
-"""An id stays with its source, and a decision follows the source's file."""
+"""An id stays with its source, and whatever names it follows the source's file."""
 
 import pytest
 
 from support.project import Project
+from worklore.checks.since.changes import changes_since
 
 TEXT = "# Errors\n\nEvery error has a code.\nNo code is used twice.\n"
 
 
 def decide(project, source_id):
     project.record("s-1", confirmed_items=[{"text": "Use codes", "source_ids": [source_id]}])
+
+
+def cite(project, source_id):
+    project.page("rule-a", f'Codes [src: {source_id} "has a code"].', [source_id])
 
 
 def problems(project):
@@ -24,18 +29,45 @@ def problems(project):
         ("tasks/03-01-a/prd.md", "task-03-01-a", "tasks/03-01-b/prd.md", "task-03-01-b"),
     ],
 )
-def test_a_rename_is_followed_before_and_after_it_is_committed(repo, old, old_id, new, new_id):
+@pytest.mark.parametrize("name_it", [decide, cite])
+def test_a_rename_is_followed_committed_or_not(repo, name_it, old, old_id, new, new_id):
     repo.write("worklore.toml", '[sources]\ninclude = ["my-docs"]\n')
     repo.write(old, TEXT)
-    decide(repo, old_id)
+    name_it(repo, old_id)
     repo.commit()
     repo.write(new, TEXT)
     (repo.root / old).unlink()
     repo.git("add", "-A")
-    assert repo.read().follow(old_id).id == new_id
+    assert repo.read().source(old_id).id == new_id
     repo.commit()
-    assert repo.read().follow(old_id).id == new_id
-    assert not [each for each in repo.check() if "/sessions/" in each.path]
+    assert repo.read().source(old_id).id == new_id
+    about_it = [each.code for each in repo.check() if old_id in each.message]
+    assert about_it == (["renamed-file"] if name_it is cite else [])
+    assert changes_since(repo.read(), "HEAD~1").knowledge.stale == []
+
+
+def test_a_renamed_source_is_still_compared_with_the_base(repo):
+    repo.write("spec/a.md", TEXT)
+    cite(repo, "spec-a")
+    repo.commit()
+    repo.git("mv", ".worklore/spec/a.md", ".worklore/spec/b.md")
+    repo.commit()
+    repo.write("spec/b.md", TEXT.replace("Every", "Almost every"))
+    (reworded,) = changes_since(repo.read(), "HEAD").knowledge.reworded
+    assert reworded.sentence == "Almost every error has a code."
+
+
+@pytest.mark.parametrize("pattern", ["sources/pay.md", ".worklore/sources/pay.md", "pay", "wages"])
+def test_renaming_an_excluded_file_publishes_neither_it_nor_its_quotes(repo, tmp_path, pattern):
+    repo.write("worklore.toml", f'[publish]\nexclude = ["{pattern}"]\n')
+    repo.write("sources/pay.md", "Nine zorkmids.")
+    repo.record("s-1", 'Pay [src: pay "Nine zorkmids"].')
+    repo.commit()
+    repo.git("mv", ".worklore/sources/pay.md", ".worklore/sources/wages.md")
+    repo.run("build", "--no-search", "--site-dir", tmp_path / "site")
+    pages = (tmp_path / "site").rglob("*.html")
+    assert [page for page in pages if "zorkmids" in page.read_text("utf-8")] == []
+    assert problems(repo) == ([] if pattern == "wages" else [("warning", "unused-exclude")])
 
 
 def test_the_site_and_show_follow_a_chain_of_renames(repo, tmp_path):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from worklore.checks.quotes import citations_in
 from worklore.diagnostics import Diagnostic, problem
 from worklore.repo.root import SETTINGS_NAME
-from worklore.workspace.earlier_ids import EarlierIds
+from worklore.workspace.earlier_ids import ids_named_in
 from worklore.workspace.exclusion import Exclusion
 from worklore.workspace.settings import line_with, misplaced_settings
 from worklore.workspace.workspace import Workspace
@@ -19,7 +18,14 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
         yield problem("ignored-file", root.relative(file), 1, what, remedy)
     for pattern in workspace.settings.publish.exclude:
         exclusion = Exclusion(workspace, [pattern])
-        if pattern != "*" and exclusion.hides_nothing and not _guards_quotes(workspace, exclusion):
+        if renamed := exclusion.renamed:
+            what = f'"{pattern}" in `[publish] exclude` has been renamed to `{renamed[0].path}`.'
+            remedy = "Exclude that path, since a clone without the history would publish it."
+            line = line_with(root, pattern)
+            yield problem("unused-exclude", root.prefix + SETTINGS_NAME, line, what, remedy)
+        elif (
+            pattern != "*" and exclusion.hides_nothing and not _guards_quotes(workspace, exclusion)
+        ):
             what = f'The pattern "{pattern}" in `[publish] exclude` matches nothing.'
             remedy = "Give an id, or a path from the workspace or the repository."
             line = line_with(root, pattern)
@@ -29,10 +35,7 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
 
 
 def _guards_quotes(workspace: Workspace, exclusion: Exclusion) -> bool:
-    """A deleted file's pattern still hides what others say of it. A renamed file has escaped."""
+    """A deleted file's pattern still hides what others say of it."""
     ids = {source.id for run in workspace.runs for source in run.sources}
-    citations = (citation for item in workspace.items for citation in citations_in(item))
-    ids.update(each.source_id for citation in citations for each in citation.references)
-    hidden = set(filter(exclusion.hides_id, ids))
-    earlier = EarlierIds(workspace.root, [*workspace.spec, *workspace.documents], lambda: hidden)
-    return bool(hidden) and not any(earlier.fates.values())
+    ids.update(*map(ids_named_in, workspace.items))
+    return any(map(exclusion.hides_id, ids))

@@ -20,9 +20,8 @@ def check_record(workspace: Workspace, session: Session) -> Iterator[Diagnostic]
 def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
     file, record = session.files[0], session.record
     correction = f"worklore record --supersedes {session.id}"
-    cited = (each for item in record.confirmed_items for each in item.source_ids)
-    for listed in file.values("confirmed_items", cited, "fact"):
-        if workspace.follow(listed.text) is None:
+    for listed in file.values("confirmed_items", session.rests_on, "fact"):
+        if workspace.source(listed.text) is None:
             yield from _missing_source(workspace, listed)
     for old in file.values("supersedes", record.supersedes, "fact"):
         if workspace.session(old.text) is None:

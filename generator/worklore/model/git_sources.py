@@ -11,6 +11,7 @@ from worklore.model.ids import digest, normal
 from worklore.model.sources import Source
 from worklore.model.text import Part
 
+GIT_PREFIXES = ("commit:", "file:")
 _COMMIT_ID = re.compile(rf"commit:([0-9a-fA-F]{{{FEWEST_DIGITS},64}})")
 # What would end an id inside a citation, and the sign that encodes it.
 _ENDS_AN_ID = re.compile(r"""[\s,，;；、"'“”`\[\]()%]""")

@@ -82,6 +82,10 @@ class Session(Source):
         return self.record.issues
 
     @property
+    def rests_on(self) -> list[str]:
+        return [each for item in self.record.confirmed_items for each in item.source_ids]
+
+    @property
     def link_paths(self) -> tuple[str, ...]:
         # A journal holds many blocks, so a link to it means none of them.
         return (self.path,) if "/sessions/" in self.path else ()

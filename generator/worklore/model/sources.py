@@ -100,6 +100,11 @@ class Item:
         return []
 
     @property
+    def rests_on(self) -> list[str]:
+        """The ids that its fields give as its sources, as written."""
+        return []
+
+    @property
     def link_paths(self) -> tuple[str, ...]:
         """The paths that lead to its page when a link names them."""
         return (self.path,)

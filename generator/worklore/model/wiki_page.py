@@ -125,6 +125,10 @@ class WikiPage(Item):
         return moment(time).date().isoformat() if time else None
 
     @property
+    def rests_on(self) -> list[str]:
+        return self.fields.source_ids
+
+    @property
     def details(self) -> dict[str, Any]:
         return {"page_kind": self.fields.kind, "source_ids": self.fields.source_ids}
 

@@ -115,12 +115,12 @@ def _full_id(db: sqlite3.Connection, root: Root, typed: str) -> str:
 
 
 def _present_id(root: Root, source_id: str) -> str:
-    """A journal block's id moves when its summary is edited. Only the workspace can tell."""
+    """An id moves with a rename, or an edit to a journal block. Only the workspace can tell."""
     from worklore.workspace.reader import read_workspace
     from worklore.workspace.source_ids import similar_id
 
     workspace = read_workspace(root)
-    if source := workspace.follow(source_id):
+    if source := workspace.source(source_id):
         return source.id
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore search`."

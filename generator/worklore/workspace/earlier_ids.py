@@ -1,13 +1,18 @@
-"""Finds a source by an id that it once had, since a record that names it cannot be edited."""
+"""Finds a source by an id that it once had, so that a rename breaks nothing that names it."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
+from os.path import exists
+from pathlib import Path
 from typing import NamedTuple
 
+from worklore.markdown.marks import Citation, find_marks
 from worklore.model.ids import digest, normal, path_id
-from worklore.model.sources import Source
+from worklore.model.patterns import plain_pattern
+from worklore.model.per_item import per_item
+from worklore.model.sources import Item, Source
 from worklore.repo.git.graph import commits_changing, files_at, text_at, uncommitted_renames
 from worklore.repo.git.log import read_commits
 from worklore.repo.root import ROOT_NAMES, Root
@@ -37,6 +42,18 @@ def root_prefixes(root: Root) -> list[str]:
     return [*{root.prefix, *(f"{root.relative(root.path.with_name(name))}/" for name in names)}]
 
 
+@per_item
+def ids_named_in(item: Item) -> frozenset[str]:
+    """The ids that it rests on, or cites anywhere in its text."""
+    may_cite = any(next(find_marks(file.text), None) for file in item.files)
+    marks = (
+        mark for part in (item.wording if may_cite else ()) for _, mark in find_marks(part.text)
+    )
+    citations = (mark for mark in marks if isinstance(mark, Citation))
+    cited = (reference.source_id for each in citations for reference in each.references)
+    return frozenset([*item.rests_on, *cited])
+
+
 class _Move(NamedTuple):
     """A commit's renaming or deletion of a file.
 
@@ -51,13 +68,19 @@ class EarlierIds:
     """Finds sources by the ids that they had before a rename.
 
     `sources` are the tasks, spec pages and documents, whose ids come from their paths. `named`
-    gives the ids that decisions name and that no source has now.
+    gives the ids that may be asked for, so that git is searched once for all that are missing.
+    `repository` has the history, which a copy of ROOT lacks.
     """
 
     def __init__(
-        self, root: Root, sources: Sequence[Source], named: Callable[[], set[str]]
+        self,
+        root: Root,
+        sources: Sequence[Source],
+        named: Callable[[], Iterable[str]],
+        repository: Path,
     ) -> None:
         self._root, self._sources, self._named = root, sources, named
+        self._repository = repository
         self._prefixes = root_prefixes(root)
 
     def plain_id(self, path: str) -> str:
@@ -70,6 +93,21 @@ class EarlierIds:
         if top == "sources":
             return normal(below.rpartition("/")[2].rpartition(".")[0])
         return path_id("spec", below) if top == "spec" else path_id("doc", path)
+
+    def source(self, source_id: str) -> Source | None:
+        """git is not asked about an id that nothing names."""
+        name = normal(source_id)
+        return self.aliases.get(name) or (self.fates.get(name) if name in self._missing else None)
+
+    def ids_meant_by(self, pattern: str) -> Iterator[str]:
+        """What a setting may have named, if it is one id or path and no file is there now."""
+        name = plain_pattern(pattern)
+        paths = (name, self._root.prefix + name)
+        if "*" in name or any(map(exists, (self._root.repository / path for path in paths))):
+            return
+        yield name
+        if "/" in name or "." in name:
+            yield from map(self.plain_id, paths)
 
     @cached_property
     def aliases(self) -> dict[str, Source]:
@@ -85,7 +123,7 @@ class EarlierIds:
     @cached_property
     def fates(self) -> dict[str, Source | None]:
         """By each missing id that git knows: what its file became, or None if it was deleted."""
-        missing = self._named()
+        missing = self._missing
         moves = self._moves(missing) if missing else {}
         fates: dict[str, Source | None] = {}
         for path in moves:
@@ -94,13 +132,18 @@ class EarlierIds:
                 fates[name] = fates.get(name) or self._follow(path, moves)
         return fates
 
+    @cached_property
+    def _missing(self) -> set[str]:
+        present = {source.id for source in self._sources} | self.aliases.keys()
+        return set(map(normal, self._named())) - present
+
     def _follow(self, path: str, moves: dict[str, _Move]) -> Source | None:
         seen = set()
         while path not in self._by_path and path in moves and path not in seen:
             seen.add(path)
             if not moves[path].to:
                 # git sees no rename unless both halves are in one commit.
-                text = text_at(self._root.repository, moves[path].before, path) or "\0"
+                text = text_at(self._repository, moves[path].before, path) or "\0"
                 as_read = text.removeprefix("\ufeff").replace("\r\n", "\n").strip()
                 return self._by_digest.get(digest(as_read))
             path = moves[path].to
@@ -116,7 +159,7 @@ class EarlierIds:
 
     def _moves(self, ids: Collection[str]) -> dict[str, _Move]:
         """By each path that a file has left."""
-        top = self._root.repository
+        top = self._repository
         hashes = commits_changing(top, "D", self._places(ids))
         moves = {}
         for commit in reversed(read_commits(top, hashes)):

@@ -12,7 +12,7 @@ from worklore.model.git_sources import CommitSource, cited_path
 from worklore.model.ids import path_id
 from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.session import Session
-from worklore.model.sources import Document, Item
+from worklore.model.sources import Document, Item, Source
 from worklore.model.task import Task, TaskFields
 from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.workspace import Workspace
@@ -62,6 +62,15 @@ class Exclusion:
         return not (
             any(map(exists, others)) or any(self._named()) or any(map(self._matches_path, files))
         )
+
+    @cached_property
+    def renamed(self) -> list[Source]:
+        """The sources that a pattern names by a path or an id that they no longer have."""
+        earlier = self._whole.earlier_ids
+        meant = (each for pattern in self.patterns for each in earlier.ids_meant_by(pattern))
+        return [
+            *filter(None, (earlier.source(each) for each in meant if each not in earlier.aliases))
+        ]
 
     @property
     def may_hide(self) -> bool:
@@ -159,7 +168,7 @@ class Exclusion:
 
     def _named(self) -> Iterator[Item]:
         yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self.patterns))
-        named = dict.fromkeys(filter(self._matches, self._whole.items))
+        named = dict.fromkeys([*filter(self._matches, self._whole.items), *self.renamed])
         yield from named
         # A later version of a document is as private as the first, whatever its format.
         stems = {_stem(name) for name in self._named_documents}

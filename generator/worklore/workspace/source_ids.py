@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import TypeVar
 
 from worklore.diagnostics import Diagnostic, problem
-from worklore.model.git_sources import cited_path
+from worklore.model.git_sources import GIT_PREFIXES, cited_path
 from worklore.model.ids import normal
 from worklore.model.session import Session
-from worklore.model.sources import Item
+from worklore.model.sources import Item, Source
 from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_SLUGS
 from worklore.repo.root import Root
@@ -23,13 +23,15 @@ def source_id_problem(
     workspace: Workspace, source_id: str, path: str, line: int
 ) -> Diagnostic | None:
     """None if `source_id` is the id of a real source."""
-    if source_id.startswith(("commit:", "file:")):
+    if source_id.startswith(GIT_PREFIXES):
         return _git_id_problem(workspace, source_id, path, line)
     if source := workspace.source(source_id):
         if normal(source_id) == source.id:
             return None
         if normal(source_id) in workspace.earlier_ids.aliases:
             return None
+        if not workspace.session(source_id):
+            return _renamed(source_id, source, path, line)
         what = f"`{source_id}` seems to be a journal block whose summary has since been edited."
         return problem("moved-source", path, line, what, f"Check it, and cite `{source.id}`.")
     slug = source_id.rpartition("/")[2].removesuffix(".md")
@@ -58,6 +60,10 @@ def _git_id_problem(
         )
     if cited_path(source_id) in (None, source.path):
         return None
+    return _renamed(source_id, source, path, line)
+
+
+def _renamed(source_id: str, source: Source, path: str, line: int) -> Diagnostic:
     what = f"`{source_id}` has been renamed."
     return problem("renamed-file", path, line, what, f"Cite it as `{source.id}`.")
 

@@ -1,10 +1,12 @@
 """Everything under one ROOT, read and masked, with the relations that follow from it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from worklore.diagnostics import Diagnostic
+from worklore.model.git_sources import GIT_PREFIXES
 from worklore.model.ids import normal
 from worklore.model.run import Run
 from worklore.model.session import Session
@@ -14,7 +16,7 @@ from worklore.model.task import Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
 from worklore.repo.root import Root
-from worklore.workspace.earlier_ids import EarlierIds
+from worklore.workspace.earlier_ids import EarlierIds, ids_named_in
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
 from worklore.workspace.next_steps import Thread, find_threads
@@ -62,25 +64,28 @@ class Workspace:
     def source(self, source_id: str) -> Source | None:
         """Also finds a commit, a tracked file, and a source by an earlier id."""
         found = self.sources.get(source_id) or self.sources.get(normal(source_id))
-        if found or not source_id.startswith("s-"):
-            return found or self.cited.source(source_id) or self._aliased(source_id)
-        candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], [])
-        return candidates[0] if len(candidates) == 1 else None
+        if source_id.startswith(GIT_PREFIXES):
+            return found or self.cited.source(source_id) or self.earlier_ids.aliases.get(source_id)
+        return found or self._edited_block(source_id) or self.earlier_ids.source(source_id)
 
-    def follow(self, source_id: str) -> Source | None:
-        """The source that a decision names, even if its file has been renamed since."""
-        return self.source(source_id) or self.earlier_ids.fates.get(source_id)
+    follow = source
 
     @cached_property
     def earlier_ids(self) -> EarlierIds:
-        def missing() -> set[str]:
-            items = (item for each in self.sessions for item in each.record.confirmed_items)
-            return {each for item in items for each in item.source_ids if not self.source(each)}
+        sources = [*self.tasks, *self.spec, *self.documents]
+        return EarlierIds(self.root, sources, self._named_ids, self.cited.repository)
 
-        return EarlierIds(self.root, [*self.tasks, *self.spec, *self.documents], missing)
+    def _named_ids(self) -> Iterator[str]:
+        for source_id in {each for item in self.items for each in ids_named_in(item)}:
+            if source_id not in self.sources and not source_id.startswith(GIT_PREFIXES):
+                yield source_id
+        for pattern in self.settings.publish.exclude:
+            yield from set(self.earlier_ids.ids_meant_by(pattern)) - self.sources.keys()
 
-    def _aliased(self, source_id: str) -> Source | None:
-        return self.earlier_ids.aliases.get(normal(source_id))
+    def _edited_block(self, source_id: str) -> Session | None:
+        is_block = source_id.startswith("s-")
+        candidates = self._blocks_by_heading.get(source_id[:-TAIL_LENGTH], []) if is_block else []
+        return candidates[0] if len(candidates) == 1 else None
 
     def session(self, session_id: str | None) -> Session | None:
         found = self.source(session_id) if session_id else None

@@ -26,6 +26,7 @@ class Cited:
     def __init__(self, history: History, revision: str | None = None) -> None:
         self._history, self._revision = history, revision
         self._root = history.root
+        self.repository = history.root.repository
         self._by_id: dict[str, Source | None] = {}
         self._stamps: dict[str, tuple[int, int] | None] = {}
 
