@@ -1,8 +1,9 @@
 import pytest
 
 from support.history import change, fresh_clone
+from worklore.checks.quotes import find_quote, why_not_found
 from worklore.checks.since.changes import changes_since
-from worklore.model.git_sources import cited_path, file_id
+from worklore.model.git_sources import CodeFile, cited_path, file_id
 
 HOOK = "TIMEOUT = 30\n" + "".join(f"step_{n}()\n" for n in range(9))
 
@@ -25,7 +26,12 @@ def cited(repo):
 
 
 @pytest.mark.parametrize(
-    ("text", "code"), [(HOOK.replace("30", "300"), "quote-not-found"), (None, "absent-source")]
+    ("text", "code"),
+    [
+        (HOOK.replace("30", "300"), "quote-not-found"),
+        (f"# {HOOK}TIMEOUT = 60\n", "quote-not-found"),
+        (None, "absent-source"),
+    ],
 )
 def test_changing_the_code_makes_the_claim_stale(cited, text, code):
     assert codes(cited) == set()
@@ -36,6 +42,51 @@ def test_changing_the_code_makes_the_claim_stale(cited, text, code):
     ]
     # It was stale before this commit.
     assert changes_since(cited.read(), "HEAD").knowledge.stale == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "quote"),
+    [
+        ("a.py", "# TIMEOUT = 30  # long enough for the slow locks", "TIMEOUT = 30"),
+        ("a.py", "TIMEOUT = 60  # was TIMEOUT = 30", "TIMEOUT = 30"),
+        ("a.py", "#TIMEOUT = 30\r\nTIMEOUT = 300\r\n", "TIMEOUT = 30"),
+        ("a.py", '# fail("The door is not open yet")', "The door is not open"),
+        ("a.py", "def f():\n    # return True\n    return False", "return True"),
+        ("a.ts", "/*\n  const wait = 30;\n  retry(3);\n*/", "retry(3)"),
+        ("A.java", "// static final Duration wait = of(30);", "wait = of(30)"),
+        ("a.go", "// wait := 30", "wait := 30"),
+        ("a.c", "// #define WAIT 30", "WAIT 30"),
+        ("a.sql", "-- SET wait = 30", "wait = 30"),
+        ("a.yml", "jobs:\n  # wait: 30", "wait: 30"),
+        ("a.html", '<!-- <meta name="wait"> -->', 'name="wait"'),
+        ("Dockerfile", "# FROM python:3.11\nFROM python:3.12", "FROM python:3.11"),
+        ("requirements.txt", "# flask==2.0", "flask==2.0"),
+        (".env.example", "# WAIT=30", "WAIT=30"),
+    ],
+)
+def test_code_that_is_commented_out_is_not_found(path, text, quote):
+    assert "commented out" in why_not_found(CodeFile.of(path, text), quote)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "quote"),
+    [
+        ("a.py", "# The store drops idle connections (see #12).", "drops idle connections"),
+        ("a.py", "# We keep TIMEOUT = 30 because locks are slow", "TIMEOUT = 30"),
+        ("a.py", "# Never call close() from a hook", "Never call close()"),
+        ("a.py", "# 门锁很慢，所以 TIMEOUT = 30", "门锁很慢"),
+        ("a.py", "# see https://example.org/?a=1", "example.org"),
+        ("a.py", "# TIMEOUT = 30", "# TIMEOUT = 30"),
+        ("a.py", "# TIMEOUT = 30\nTIMEOUT = 30", "TIMEOUT = 30"),
+        ("a.py", 'mark = "#"; TIMEOUT = 30', "TIMEOUT = 30"),
+        ("a.js", "const wait = 30; // in seconds", "in seconds"),
+        ("a.js", "/**\n * Retries twice,\n * then gives up.\n */", "Retries twice"),
+        ("a.c", "#define WAIT (30)", "WAIT (30)"),
+        ("a.yml", "# Note: the runner is slow\nwait: 30", "the runner is slow"),
+    ],
+)
+def test_live_code_and_a_comments_prose_are_found(path, text, quote):
+    assert find_quote(CodeFile.of(path, text), quote)
 
 
 def test_a_rename_is_followed_before_and_after_it_is_committed(cited):

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from worklore.checks.quote_edges import is_csv_row, left_out
@@ -18,6 +18,9 @@ from worklore.model.limits import MAX_QUOTE_TRIES
 from worklore.model.per_item import per_item
 from worklore.model.sources import Item, Source
 from worklore.model.text import Part, shorten
+
+if TYPE_CHECKING:
+    from worklore.checks.dead_code import Comments
 
 # White space does not count, except where it tells "now here" from "nowhere", or "1 5" from "15".
 _WORD_OR_NUMBER = re.compile(rf"(?:(?<![0-9A-Za-z])-)?\d+(?:\.\d+|,\d{{3}})*|[^\W\d_{UNSPACED}]+")
@@ -57,8 +60,8 @@ class Passage(NamedTuple):
 class _Searched:
     """One part of a source, made ready for search when first asked."""
 
-    def __init__(self, part: Part, is_markdown: bool) -> None:
-        self._part, self._is_markdown = part, is_markdown
+    def __init__(self, part: Part, is_markdown: bool, is_code: bool = False) -> None:
+        self._part, self._is_markdown, self._is_code = part, is_markdown, is_code
 
     @cached_property
     def reading(self) -> Reading:
@@ -82,6 +85,13 @@ class _Searched:
     def _written(self) -> Squeezed:
         return Squeezed(self._part.text)
 
+    @cached_property
+    def _comments(self) -> "Comments":
+        # Pygments is slow to import, and most wikis cite no code.
+        from worklore.checks.dead_code import Comments
+
+        return Comments(self._part.path, self._part.text)
+
     def _with_markdown(self, start: int, end: int) -> Passage | str:
         reading, text = self.reading, self._part.text
         span = reading.span_of_written(start, end)
@@ -104,6 +114,10 @@ class _Searched:
         lead, tail = left_out(reading, start, end)
         if lead or tail:
             return f'It has "{shorten(lead + shorten(words, 80) + tail, 160)}".'
+        if self._is_code and self._comments.hold_as_code(*written):
+            return (
+                "It has this code only commented out. To cite that, quote the comment's mark too."
+            )
         before, after = reading.before(start, _CONTEXT_CHARS), reading.after(end, _CONTEXT_CHARS)
         return Passage(self._part, *written, before, words, after, _sentence(reading, start, end))
 
@@ -149,7 +163,7 @@ def _look_up(source: Source, quote: str) -> Passage | str:
     if quote not in (found := _looked_up(source)):
         if source not in _searched:
             _searched[source] = [
-                [_Searched(part, source.has_markdown_in(part)) for part in parts]
+                [_Searched(part, source.has_markdown_in(part), source.is_code) for part in parts]
                 for parts in (source.parts, source.files)
             ]
         parts, files = _searched[source]

@@ -119,6 +119,10 @@ class CodeFile(Source):
         return self.files
 
     @property
+    def is_code(self) -> bool:
+        return True
+
+    @property
     def is_markdown(self) -> bool:
         return False
 

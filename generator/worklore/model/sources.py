@@ -45,6 +45,11 @@ class Item:
         return True
 
     @property
+    def is_code(self) -> bool:
+        """Whether it is a tracked file, of which only the cited lines are read or shown."""
+        return False
+
+    @property
     def is_history(self) -> bool:
         """Whether Worklore only reads what another tool wrote, so that its flaws are notes."""
         return True
