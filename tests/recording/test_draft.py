@@ -72,12 +72,13 @@ class TestCorrections:
         fields |= {"task": "03-01-login", "branch": "fix", "summary": "Why", "tests": ["Passed"]}
         return record(repo, **fields, next_steps=["Wrong"], confirmed_items=["Wrong"], body="Notes")
 
-    def test_it_inherits_all_but_decisions_and_next_steps(self, repo, old):
+    def test_it_inherits_what_it_does_not_restate(self, repo, old):
         new = record(repo, title="Better", supersedes=[old.id])
-        assert f"withdraws 1 decision of `{old.id}`" in new.warnings[0]
-        own = {"id", "title", "created_at", "supersedes"}
-        ended = own | {"confirmed_items", "next_steps"}
-        before = stored(repo, old).model_dump(exclude=ended, exclude_defaults=True)
+        assert f"keeps 1 decision of `{old.id}`" in new.warnings[0]
+        (decision,) = stored(repo, new).confirmed_items
+        assert (decision.text, decision.source_ids) == ("Wrong", [new.id])
+        own = {"id", "title", "created_at", "supersedes", "confirmed_items"}
+        before = stored(repo, old).model_dump(exclude=own, exclude_defaults=True)
         assert stored(repo, new).model_dump(exclude=own, exclude_defaults=True) == before
         assert repo.read().sources[new.id].body.text == "Notes"
         assert [each["id"] for each in repo.json("list", "--path", "a.py")] == [new.id, old.id]
@@ -88,6 +89,38 @@ class TestCorrections:
         session = repo.read().sources[new.id]
         assert (session.commits, session.paths) == ([other], ["notes.txt", "b.py"])
         assert (session.summary, session.body.text, session.issues) == ("Truth", "", [])
+
+    @pytest.mark.parametrize(
+        ("flags", "decisions", "steps"),
+        [
+            (["--decision", "Right"], ["Right"], ["Wrong"]),
+            (["--decision", "-"], [], ["Wrong"]),
+            (["--next-step", "Right"], ["Wrong"], ["Right"]),
+            (["--next-step", "-"], ["Wrong"], []),
+        ],
+    )
+    def test_decisions_and_steps_are_replaced_or_withdrawn(
+        self, repo, old, flags, decisions, steps
+    ):
+        said = repo.json("record", "--title", "T", "--supersedes", old.id, *flags)
+        new = repo.read().sources[said["id"]].record
+        assert ([each.text for each in new.confirmed_items], new.next_steps) == (decisions, steps)
+
+    def test_it_warns_when_one_decision_replaces_several(self, project):
+        old = record(project, confirmed_items=["A", "B"])
+        new = record(project, supersedes=[old.id], confirmed_items=["Not A"])
+        assert "replaces all 2 decisions" in new.warnings[0]
+
+    @pytest.mark.parametrize("restated", [{}, {"next_steps": []}, {"developer": "bo"}])
+    def test_it_neither_reopens_old_steps_nor_closes_later_ones(self, project, restated):
+        first = record(project, next_steps=["Done since"])
+        later = record(project, next_steps=["Still open"])
+        once = record(project, supersedes=[first.id], **restated)
+        record(project, supersedes=[once.id])
+        assert [each.id for each in project.read().open_next_steps] == [later.id]
+        mended = record(project, supersedes=[later.id], **restated)
+        still_open = [] if "next_steps" in restated else [mended.id]
+        assert [each.id for each in project.read().open_next_steps] == still_open
 
     def test_a_journal_block_hands_on_its_task_and_commits(self, project):
         project.task("03-01-login", title="Fix the login")

@@ -43,7 +43,9 @@ class _Command(click.Command):
 )
 @click.option("--change", "changes", multiple=True, help="A main change. Repeatable.")
 @click.option("--test", "tests", multiple=True, help="A test and its result. Repeatable.")
-@click.option("--next-step", "next_steps", multiple=True, help="What is left to do. Repeatable.")
+@click.option(
+    "--next-step", "next_steps", multiple=True, help="What is left to do; - for none. Repeatable."
+)
 @click.option(
     "--content-file", multiple=True, metavar="FILE", help="Markdown notes. Wins over --stdin."
 )
@@ -58,7 +60,7 @@ class _Command(click.Command):
 @click.option("--platform", help="The agent or tool, such as claude-code.")
 @click.option("--platform-session", metavar="ID", help="That tool's own id for the session.")
 @click.option(
-    "--decision", "decisions", multiple=True, help="Something that was decided. Repeatable."
+    "--decision", "decisions", multiple=True, help="What was decided; - for none. Repeatable."
 )
 @click.option(
     "--decision-source",

@@ -12,7 +12,7 @@ from worklore.diagnostics import InvalidFileError, WorkloreError, plural
 from worklore.model.ids import session_id
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.masking import find_secrets, mask_secrets, mask_value
-from worklore.model.record import SCHEMA_VERSION, Record
+from worklore.model.record import SCHEMA_VERSION, ConfirmedItem, Record
 from worklore.model.session import Session
 from worklore.model.task import strings_in
 from worklore.recording.commits import resolve_commits, with_ranges_expanded
@@ -31,7 +31,12 @@ _ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
 _ID_LENGTH = 10
 # Stands for the record's own id until it has one.
 _ITS_RECORD = "\0"
-_INHERITED = ("commits", "branch", "package", "issues", "keywords", "status", "changes", "tests")
+# As a decision or a next step, it says that there are none to inherit.
+_NONE = "-"
+_INHERITED = (
+    *("commits", "branch", "package", "issues", "keywords"),
+    *("status", "changes", "tests", "next_steps"),
+)
 
 
 class Draft:
@@ -55,9 +60,11 @@ class Draft:
             given["confirmed_items"] = list(map(_with_a_source, decisions))
         self._stated = set(given)
         defaults = {"schema_version": SCHEMA_VERSION, "id": "new", "created_at": _now()}
-        self.record = _validated(defaults | given)
+        self.record = record = _validated(defaults | given)
+        record.next_steps = [step for step in record.next_steps if step.strip() != _NONE]
+        record.confirmed_items = [d for d in record.confirmed_items if d.text.strip() != _NONE]
         if "branch" not in given:
-            self.record.branch = current_branch(self._checkout) or current_branch(root.repository)
+            record.branch = current_branch(self._checkout) or current_branch(root.repository)
 
     def complete(self, suffix: str | None, default_package: str | None) -> None:
         """Adds the id, and what git and the workspace know."""
@@ -80,7 +87,7 @@ class Draft:
             )
         if open_to_all := [old for old in corrected.values() if old not in hidden]:
             self._inherit(open_to_all)
-            self._warn_of_what_ends(open_to_all)
+            self._inherit_decisions(open_to_all)
         record.package = record.package or default_package
         if record.is_future:
             self.warnings.append(
@@ -132,7 +139,7 @@ class Draft:
         return self._root.relative(folders[0]) if folders else active_task(self._root)
 
     def _inherit(self, corrected: list[Session]) -> None:
-        """Takes over what a correction does not restate, but never decisions or next steps."""
+        """Takes over what a correction does not restate."""
         record, olds = self.record, [session.record for session in corrected]
         if not (record.summary or self._body or record.confirmed_items):
             record.summary = corrected[0].summary
@@ -150,16 +157,28 @@ class Draft:
             if values and key not in self._stated:
                 setattr(record, key, _merged(values) if isinstance(values[0], list) else values[0])
 
-    def _warn_of_what_ends(self, corrected: list[Session]) -> None:
-        """Someone who only mends a title does not expect to take back a decision."""
-        if self.record.confirmed_items:
-            return
-        for old in corrected:
-            if count := len(old.record.confirmed_items):
-                self.warnings.append(
-                    f"This also withdraws {plural(count, 'decision')} of `{old.id}`. To keep one, "
-                    f"record it again with --decision. `worklore show {old.id}` has the words."
-                )
+    def _inherit_decisions(self, corrected: list[Session]) -> None:
+        """Says what became of them, since only the author knows whether they still hold."""
+        record, ids = self.record, [old.id for old in corrected]
+        earlier = [item for old in corrected for item in old.record.confirmed_items]
+        count = plural(len(earlier), "decision")
+        if earlier and "confirmed_items" not in self._stated:
+            record.confirmed_items = _merged([[_moved(each, ids, record.id) for each in earlier]])
+            self.warnings.append(
+                f"This keeps {count} of `{'`, `'.join(ids)}`. If that is wrong, supersede "
+                f"{record.id} with the right --decision, or with `--decision {_NONE}` for none."
+            )
+        elif 0 < len(record.confirmed_items) < len(earlier):
+            self.warnings.append(
+                f"This replaces all {count} of `{'`, `'.join(ids)}`. To keep one, record it "
+                f"again with --decision. `worklore show {ids[0]}` has the words."
+            )
+
+
+def _moved(decision: ConfirmedItem, old_ids: list[str], new_id: str) -> ConfirmedItem:
+    """A decision that rested on the record corrected rests on the correction."""
+    source_ids = (new_id if each in old_ids else each for each in decision.source_ids)
+    return decision.model_copy(update={"source_ids": [*dict.fromkeys(source_ids)]})
 
 
 def _with_a_source(decision: Any) -> Any:

@@ -16,6 +16,7 @@ from worklore.model.task import Task
 from worklore.model.text import Part
 from worklore.model.wiki_page import WikiPage
 from worklore.repo.root import Root
+from worklore.workspace.corrections import places_taken
 from worklore.workspace.earlier_ids import EarlierIds, ids_named_in
 from worklore.workspace.history.cited import Cited
 from worklore.workspace.history.history import History
@@ -157,7 +158,11 @@ class Workspace:
     @cached_property
     def threads(self) -> list[Thread]:
         """The next steps that nothing has closed, newest first."""
-        return find_threads(self.sessions, self.task_links, self.superseded_by, self.history)
+        places = places_taken(self.sessions, self.superseded_by, self.task_links)
+        passed_over = (self.superseded_by.keys() | {s.id for s in places.values()}) - places.keys()
+        found = find_threads(self.sessions, self.task_links, passed_over, self.history)
+        threads = (Thread(places.get(session.id, session), quiet) for session, quiet in found)
+        return [thread for thread in threads if thread.session.next_steps]
 
     @cached_property
     def open_next_steps(self) -> list[Session]:
