@@ -16,6 +16,7 @@ from worklore.model.text import Part, Role
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Session(Source):
     kind = "session"
+    states_its_id = True
 
     record: Record = field(repr=False)
     body: Part = field(repr=False)
@@ -60,6 +61,11 @@ class Session(Source):
     @property
     def is_captured(self) -> bool:
         return self.record.is_captured
+
+    @property
+    def is_deliberate(self) -> bool:
+        record = self.record
+        return bool(record.checkpoint or record.confirmed_items or record.supersedes)
 
     @property
     def status(self) -> str | None:
@@ -128,6 +134,12 @@ class Session(Source):
                 if text and not is_placeholder(text)
             ]
         )
+
+    def places(self, root_prefix: str) -> list[str]:
+        """Migrating a hidden journal does not publish it."""
+        if origin := self.record.origin:
+            return [self.path, f"{root_prefix}workspace/{self.developer}/{origin.journal}"]
+        return [self.path]
 
     def _fields(self) -> list[tuple[str | None, Sequence[str | None], Role]]:
         """Each key of the front matter with its texts, in reading order. The notes have no key."""

@@ -17,6 +17,8 @@ class Item:
 
     kind: ClassVar[str]
     citable: ClassVar[bool] = False
+    # Whether its id is its own word, and does not follow from its path.
+    states_its_id: ClassVar[bool] = False
 
     id: str
     title: str
@@ -57,6 +59,15 @@ class Item:
     @property
     def is_captured(self) -> bool:
         """Whether a hook or an import made it, and no author."""
+        return False
+
+    @property
+    def is_deliberate(self) -> bool:
+        """Whether its author marked it as a milestone, a decision or a correction."""
+        return False
+
+    @property
+    def is_decision_record(self) -> bool:
         return False
 
     @property
@@ -131,6 +142,10 @@ class Item:
         as_typed = part.role in ("title", "commit") or (part.role == "fact" and part.encoded)
         return self.is_markdown and not as_typed
 
+    def places(self, root_prefix: str) -> list[str]:
+        """The paths by which a setting may name it."""
+        return [self.path]
+
     def anchor_of(self, path: str) -> str:
         """Where one of its files starts, on a page that shows several."""
         return ""
@@ -169,6 +184,10 @@ class Document(Source):
     @property
     def url(self) -> str:
         return urls.document(self.url_name or self.id)
+
+    @property
+    def is_decision_record(self) -> bool:
+        return self.decision is not None
 
     @property
     def status(self) -> str | None:

@@ -187,6 +187,9 @@ class Task(Source):
         aliases.append(("place", self.place))
         return [("active", "")] * self.active + aliases
 
+    def places(self, root_prefix: str) -> list[str]:
+        return [self.path, f"{self.path}/"]
+
     def anchor_of(self, path: str) -> str:
         if not any(part.path == path for part in self.documents):
             return ""

@@ -5,13 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from worklore.checks.review import review_wiki
 from worklore.diagnostics import WorkloreError
 from worklore.model.sources import Source
-from worklore.wiki.excerpts import (
-    WHOLE_CHARS,
-    Excerpt,
-    Excerpts,
-    is_decision_record,
-    is_deliberate,
-)
+from worklore.wiki.excerpts import WHOLE_CHARS, Excerpt, Excerpts
 from worklore.wiki.source_states import failures, tracked_states
 from worklore.workspace.source_ids import source_id_problem
 from worklore.workspace.workspace import Workspace
@@ -92,9 +86,9 @@ def _unabsorbed(workspace: Workspace) -> list[Source]:
     sessions = workspace.sessions[::-1]
     ranked = (
         *(source for source in workspace.sources.values() if states[source.id].status == "stale"),
-        *filter(is_deliberate, sessions),
+        *(session for session in sessions if session.is_deliberate),
         *workspace.spec,
-        *_newest_first(list(filter(is_decision_record, workspace.documents[::-1]))),
+        *_newest_first([each for each in workspace.documents[::-1] if each.is_decision_record]),
         *workspace.documents,
         *_newest_first([*sessions, *workspace.tasks[::-1]]),
     )

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from worklore.markdown.claims import find_claims
 from worklore.markdown.parse import parse
-from worklore.model.session import Session
-from worklore.model.sources import Document, Source
+from worklore.model.sources import Source
 from worklore.model.text import Part, shorten
 from worklore.workspace.workspace import Workspace
 
@@ -109,9 +108,9 @@ class Excerpts:
 
     def _allowance(self, source: Source) -> int:
         added = source.path.startswith(f"{self._workspace.root.prefix}sources/")
-        if added or source in self._whole or is_decision_record(source):
+        if added or source in self._whole or source.is_decision_record:
             return WHOLE_CHARS
-        if isinstance(source, Session) and is_deliberate(source):
+        if source.is_deliberate:
             return _INCLUDED_CHARS
         if source.kind == "spec":
             share = _SPEC_CHARS // len(self._workspace.spec)
@@ -150,16 +149,6 @@ class Excerpts:
             for line in lines:
                 holders[line].append(source)
         return holders
-
-
-def is_deliberate(session: Session) -> bool:
-    """Whether its author marked it as a milestone, a decision or a correction."""
-    record = session.record
-    return bool(record.checkpoint or record.confirmed_items or record.supersedes)
-
-
-def is_decision_record(source: Source) -> bool:
-    return isinstance(source, Document) and source.decision is not None
 
 
 def _blocks(part: Part) -> Iterator[_Passage]:

@@ -11,7 +11,6 @@ from worklore.model.commit import GitCommit
 from worklore.model.git_sources import CommitSource, cited_path
 from worklore.model.ids import path_id
 from worklore.model.patterns import any_of, plain_pattern
-from worklore.model.session import Session
 from worklore.model.sources import Document, Item, Source
 from worklore.model.task import Task, TaskFields
 from worklore.workspace.trellis.task_names import before_archiving
@@ -190,12 +189,7 @@ class Exclusion:
         return any(map(self._pattern.match, (*paths, *map(before_archiving, paths))))
 
     def _matches(self, item: Item) -> bool:
-        paths = [item.path]
-        if isinstance(item, Session) and (origin := item.record.origin):
-            # Migrating a hidden journal does not publish it.
-            paths.append(f"{self._whole.root.prefix}workspace/{item.developer}/{origin.journal}")
-        if isinstance(item, Task):
-            paths.append(f"{item.path}/")
+        paths = item.places(self._whole.root.prefix)
         # Of two files with one name, an id may have been meant for either.
         ids = (
             [item.id, self._whole.earlier_ids.plain_id(item.path)]

@@ -14,7 +14,7 @@ from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
 from worklore.model.text import Part
-from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
+from worklore.model.wiki_page import SKELETON_SLUGS
 from worklore.workspace.link_names import LinkNames
 from worklore.workspace.trellis.task_names import TASK_FOLDER, before_archiving
 from worklore.workspace.workspace import Workspace
@@ -130,7 +130,8 @@ class LinkResolver:
             paths.append((task.path + path[moved.end() :]).rstrip("/"))
         for each in paths:
             if item := self._items.get(each):
-                return item, item.path if isinstance(item, WikiPage) else each
+                # A merged page's old path leads to the page that took it in.
+                return item, each if each in map(normal, item.link_paths) else item.path
         return None
 
     def _is_in_repository(self, path: str) -> bool:

@@ -10,7 +10,6 @@ from typing import TypeVar
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.git_sources import GIT_PREFIXES, cited_path
 from worklore.model.ids import normal
-from worklore.model.session import Session
 from worklore.model.sources import Item, Source
 from worklore.model.text import shorten
 from worklore.model.wiki_page import SKELETON_SLUGS
@@ -109,7 +108,7 @@ class IdRegistry:
         for item in items:
             if (
                 item.citable
-                and item.kind != "session"
+                and not item.states_its_id
                 and (citable := citable_id(item.id)) != item.id
             ):
                 item = replace(item, id=citable, url_name=item.id)
@@ -122,7 +121,7 @@ class IdRegistry:
     def _rename(self, item: T, owner: Item) -> T:
         new_id = suffixed_id(self._root, item.id, item.path)
         what = f"The id `{item.id}` belongs to {owner.path}, so this one is `{new_id}`."
-        if isinstance(item, Session):
+        if item.states_its_id:
             line = item.files[0].line_of_key("id")
             remedy = "Remove this copy, or give it a new id."
             found = problem("duplicate-record", item.path, line, what, remedy)

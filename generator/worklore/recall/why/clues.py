@@ -86,7 +86,7 @@ class _Finder:
             yield Clue(session.id, session.id, "decides", 0.85, time, item.text)
             for source in filter(None, map(self._workspace.source, item.source_ids)):
                 if source.kind in ("file", "commit"):
-                    rests = (2 if source.kind == "file" else 0.85) * standing
+                    rests = (2 if source.is_code else 0.85) * standing
                     yield Clue(_subject(source), session.id, "decides", rests, time, item.text)
 
     def of_landings(self) -> Iterator[Clue]:
@@ -116,8 +116,8 @@ class _Finder:
         page, standing = f"wiki/{claim.page.slug}", _RETIRED if claim.stale else 1
         for support in claim.supports:
             if source := support.source:
-                quote = support.reference.quote if source.kind == "file" else None
-                weight = (2 if source.kind == "file" else 0.5) * standing
+                quote = support.reference.quote if source.is_code else None
+                weight = (2 if source.is_code else 0.5) * standing
                 yield Clue(_subject(source), page, "cites", weight, 0, claim.text, quote or "")
         for path in sorted(self._named_in(claim.text)):
             weight = _NAMING_WEIGHTS["wiki"] * standing
@@ -163,4 +163,4 @@ class _Finder:
 
 
 def _subject(source: Source) -> str:
-    return f"file:{source.path}" if source.kind == "file" else source.id
+    return f"file:{source.path}" if source.is_code else source.id
