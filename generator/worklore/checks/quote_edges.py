@@ -12,10 +12,12 @@ _LETTER = rf"[^\W{UNSPACED}]"
 _WORD = rf"{_LETTER}+(?:(?:-|'(?!s\b)){_LETTER}+)*(?:(?<=\bC)(?:\+\+|#))?"
 
 _DIGITS = (
-    r"(?:\d{1,3}(?:[ ,']\d{3})+(?!\d)|(?<!\d,)\d+,\d\d?(?!,?\d)|\d+|(?<![\w.])\.\d+)(?:\.\d+)*"
-    rf"(?:[eE][-+]?\d+|\^\(?[-+]?\d+\)?|[⁻⁺]?[{SUPERSCRIPT_DIGITS}]+|<sup>[^<]*</sup>| ?[¼-¾⅐-⅞])?"
+    r"(?:\d{1,3}(?:(?:,\d\d)+(?=,\d{3}))?(?:[ ,']\d{3})+(?!\d)"
+    r"|(?<!\d,)\d+,\d\d?(?!,?\d)|\d+|(?<![\w.])\.\d+)(?:\.\d+)*"
+    rf"(?:[eE][-+]?\d+|\^\(?[-+]?\d+\)?|[⁻⁺]?[{SUPERSCRIPT_DIGITS}]+|<sup>[^<]*</sup>"
+    r"| ?[¼-¾⅐-⅞]| \d/\d\b)?"
 )
-_SCALE = r"(?:hundred|thousand|million|billion|trillion|dozen)s?\b"
+_SCALE = r"(?:hundred|thousand|million|billion|trillion|dozen|lakh|crore)s?\b"
 _CHINESE_SCALE = "十百千万亿萬億拾佰仟"
 _CHINESE_DIGIT = "零〇二两兩三四五六七八九壹贰叁肆伍陆柒捌玖几廿卅"
 # 一 also ends common words, as in 统一三个, so it joins no digit that follows it.
@@ -28,16 +30,17 @@ _TENS = "(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
 _BELOW_100 = rf"\b(?:{_TENS}(?:[\s-](?:{_SMALL}))?|[a-z]+teen|ten|eleven|twelve|{_SMALL})\b"
 _ENGLISH_NUMBER = rf"(?:{_BELOW_100}|\ba(?=\s{_SCALE}))(?:\s{_SCALE}(?:(?:\sand)?\s{_BELOW_100})?)*"
 _NUMBER = (
-    rf"(?:{_DIGITS}(?: ?[{_CHINESE_SCALE}]+\d*|\s{_SCALE}| ?[%‰]| (?:k|bn)\b)*"
+    rf"(?:{_DIGITS}(?: ?[{_CHINESE_SCALE}]+\d*|\s{_SCALE}| ?[%‰]|\sper\s?cent\b| (?:k|bn)\b)*"
     rf"|{_CHINESE_NUMBER}|{_ENGLISH_NUMBER})"
 )
 _SIGN = (
-    r"(?:(?:(?<![A-Za-z0-9-])[-–+]|(?<![-=])[<>]=?|[≤≥±])[$€£¥]?"
+    r"(?:(?:(?<![A-Za-z0-9-])[-–+]|(?<![-=])[<>]=?|(?:(?<=\w )[<>]=?|[≤≥±≈]) ?|(?<![\w~])~)[$€£¥]?"
     r"|\b(?:minus|negative)\s|(?:负|零下|第) ?)"
 )
 _QUANTITY = (
-    rf"{_SIGN}?{_NUMBER}(?:(?:[-–~/:]|分之|\spoint\s){_NUMBER})*"
+    rf"{_SIGN}?{_NUMBER}(?:(?:[-–—~/:]|分之| ?[至到] ?|\spoint\s| ?× ?){_NUMBER})*"
     rf"(?:\+(?!\w)| ?[多余]|\sand\sa\shalf\b| ?个?[天年月倍岁点个]半)?"
+    r"|\bhalf\san?\s\w+"
 )
 _INDIVISIBLE = (re.compile(_WORD), re.compile(_QUANTITY, re.IGNORECASE))
 
@@ -45,16 +48,21 @@ _INDIVISIBLE = (re.compile(_WORD), re.compile(_QUANTITY, re.IGNORECASE))
 _GAP = r"(?: *\n *| +)"
 _NEGATION_BEFORE = re.compile(
     r"(?:(?:\b(?:(?<!\bor )not|no|never|cannot|neither|nor|without|non|hardly|rarely|seldom"
-    r"|un(?:able|likely)|forbidden|none\sof|dont|doesnt)|\w+n't)"
-    rf"(?:{_GAP}(?:be|been|yet|ever|even|always|longer|an?|the|any|to|(?!only)\w+ly"
-    rf"|very|quite|too|at\sall|(?<=no\s)more|(?:allowed|permitted|able|supposed|meant)(?=\sto)))*{_GAP}"
-    r"|(?:(?:(?<!不得)不|没有?|沒有?|未|(?<!除)非|无|無|勿|切莫|(?:(?<!\w)|(?<=[请万可就也先你都]))别)"
+    r"|barely|un(?:able|likely)|forbidden|(?:impossible|prohibited)(?=\sto)|none\sof|no\sone|nobody"
+    r"|(?:do|does|did|is|are|was|ca|wo)nt)|\w+n't)"
+    # An aside may stand between a verb's negation and the verb.
+    r"(?:(?:(?<=never)|(?<=must\snot)|(?<=do\snot)|(?<=should\snot)),(?:\sever|[\w\s]{1,40},))?"
+    rf"(?:{_GAP}(?:be|been|being|yet|ever|even|always|longer|an?|the|any|to|(?!only)\w+ly"
+    r"|very|quite|too|at\sall|(?<=no\s)(?:more|(?:need|way)(?=\sto))"
+    rf"|(?<!\bno\s)(?<!without\s)(?!only|just)\w+(?=\sto\s)))*{_GAP}"
+    r"|(?:(?:(?<!不得)不|没有?|沒有?|未|(?<!除)非|无|無|勿|毋|切莫|(?:(?<!\w)|(?<=[请万可就也先你都]))别)"
     r"(?:再|会|能|能够|可|可以|得|要|应|应该|应当|该|是|法|需|需要|须|必|用|准|许|允许|予|曾|被|太"
-    r"|够|宜|很|怎么|會|應|應該|該|須|許|允許|夠|建議"
-    rf"|一定|完全|支持|建议){{0,3}}|禁止|严禁|嚴禁){_GAP}?)"
+    r"|够|宜|很|怎么|會|應|應該|該|須|許|允許|夠|建議|推荐|推薦|适合|適合|打算|办法|辦法"
+    rf"|一定|完全|支持|建议|直接|自动|自動){{0,3}}|难以|難以|禁止|严禁|嚴禁){_GAP}?)"
     r"""["'(「《]?\Z""",
     re.IGNORECASE,
 )
+_NOT_IN_CODE = re.compile(r"(?<![\w!])![A-Za-z_(]|!=")
 # "Blocked: no" is complete, whatever the next line says.
 _WHOLE_VALUE = re.compile(r": *\w+ *\n *\Z")
 _HELPING_VERB = re.compile(
@@ -130,6 +138,8 @@ def _parts_cells(text: str, at: int) -> bool:
 
 
 def _negation_before(before: str, opening: str) -> str:
+    if before and _NOT_IN_CODE.match(before + opening, len(before) - 1):
+        return "!"
     found = _NEGATION_BEFORE.search(before)
     if not found or _WHOLE_VALUE.search(before):
         return ""
