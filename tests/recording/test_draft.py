@@ -106,6 +106,12 @@ class TestCorrections:
         new = repo.read().sources[said["id"]].record
         assert ([each.text for each in new.confirmed_items], new.next_steps) == (decisions, steps)
 
+    def test_it_does_not_bring_back_what_was_overturned(self, repo, old):
+        first = record(repo, supersedes=[old.id], confirmed_items=["Right"])
+        second = record(repo, supersedes=[old.id])
+        assert f"superseded by `{first.id}` already" in second.warnings[0]
+        assert (stored(repo, second).confirmed_items, stored(repo, second).next_steps) == ([], [])
+
     def test_it_warns_when_one_decision_replaces_several(self, project):
         old = record(project, confirmed_items=["A", "B"])
         new = record(project, supersedes=[old.id], confirmed_items=["Not A"])

@@ -33,10 +33,7 @@ _ID_LENGTH = 10
 _ITS_RECORD = "\0"
 # As a decision or a next step, it says that there are none to inherit.
 _NONE = "-"
-_INHERITED = (
-    *("commits", "branch", "package", "issues", "keywords"),
-    *("status", "changes", "tests", "next_steps"),
-)
+_INHERITED = ("commits", "branch", "package", "issues", "keywords", "status", "changes", "tests")
 
 
 class Draft:
@@ -87,7 +84,10 @@ class Draft:
             )
         if open_to_all := [old for old in corrected.values() if old not in hidden]:
             self._inherit(open_to_all)
-            self._inherit_decisions(open_to_all)
+            standing = [old for old in open_to_all if self._still_stands(old)]
+            self._inherit_decisions(standing)
+            if "next_steps" not in self._stated:
+                record.next_steps = _merged([old.record.next_steps for old in standing])
         record.package = record.package or default_package
         if record.is_future:
             self.warnings.append(
@@ -156,6 +156,16 @@ class Draft:
             values = [value for old in olds if (value := getattr(old, key))]
             if values and key not in self._stated:
                 setattr(record, key, _merged(values) if isinstance(values[0], list) else values[0])
+
+    def _still_stands(self, old: Session) -> bool:
+        """A second correction of one record must not bring back what the first overturned."""
+        has_any = old.record.confirmed_items or old.record.next_steps
+        if successor := self._references.successor(old) if has_any else None:
+            self.warnings.append(
+                f"`{old.id}` was superseded by `{successor.id}` already, so its decisions and "
+                "next steps are not inherited. To change them, supersede that one."
+            )
+        return successor is None
 
     def _inherit_decisions(self, corrected: list[Session]) -> None:
         """Says what became of them, since only the author knows whether they still hold."""

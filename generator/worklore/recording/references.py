@@ -92,6 +92,10 @@ class References:
             return False
         return session.id in Exclusion(self._workspace).hidden_ids
 
+    def successor(self, session: Session) -> Source | None:
+        """The record that has superseded it already."""
+        return next(reversed(self._workspace.superseded_by.get(session.id, [])), None)
+
     def task_of(self, session: Session) -> str | None:
         """The name of its task. In a journal block that is free text, so the link is used."""
         if session.record.origin is None:

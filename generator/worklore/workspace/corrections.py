@@ -33,8 +33,10 @@ def places_taken(
             and not corrected[0].is_captured
         )
         originals[session.id] = corrected[0] if is_same_work else session
+    last = (each for each in sessions if each.id not in superseded_by)
+    # Of two corrections of one record, the one that has its steps takes its place.
     return {
         originals[session.id].id: session
-        for session in sessions
-        if originals[session.id] is not session and session.id not in superseded_by
+        for session in sorted(last, key=lambda each: bool(each.next_steps))
+        if originals[session.id] is not session
     }
