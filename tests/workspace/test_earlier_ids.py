@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.history import fresh_clone
 from support.project import Project
 from worklore.checks.since.changes import changes_since
 
@@ -91,6 +92,16 @@ def test_a_deleted_source_is_a_note_in_a_shallow_clone_too(repo, tmp_path):
     repo.commit()
     repo.git("clone", "--depth=1", repo.path.as_uri(), str(tmp_path / "clone"))
     assert problems(repo) == problems(Project(tmp_path / "clone")) == [("note", "source-gone")]
+
+
+def test_a_citation_that_cannot_be_followed_says_why(repo):
+    file = repo.write("sources/errors.md", TEXT)
+    cite(repo, "errors")
+    repo.commit()
+    file.unlink()
+    repo.commit()
+    assert "was deleted" in repo.check()[-1].message
+    assert "--unshallow" in fresh_clone(repo, "--depth=1").check()[-1].message
 
 
 def test_a_source_that_never_was_fails_only_while_the_record_can_be_edited(repo):

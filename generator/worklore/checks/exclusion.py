@@ -20,7 +20,9 @@ def check_exclusion(workspace: Workspace) -> Iterator[Diagnostic]:
         exclusion = Exclusion(workspace, [pattern])
         if renamed := exclusion.renamed:
             what = f'"{pattern}" in `[publish] exclude` has been renamed to `{renamed[0].path}`.'
-            remedy = "Exclude that path, since a clone without the history would publish it."
+            remedy = (
+                "Replace it with that path, since a clone without the history would publish it."
+            )
             line = line_with(root, pattern)
             yield problem("unused-exclude", root.prefix + SETTINGS_NAME, line, what, remedy)
         elif (

@@ -42,7 +42,7 @@ def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:
     is_committed = bool(committed_paths(top, [path]))
     # A shallow clone cannot say what became of a file, and no clone keeps every commit.
     may_be_gone = is_committed and (":" in listed.text or git_state(top).shallow_stamp)
-    if may_be_gone or listed.text in workspace.earlier_ids.fates:
+    if may_be_gone or workspace.earlier_ids.is_gone(listed.text):
         what = f"This decision rests on `{shorten(listed.text, 120)}`, which is no longer here."
         remedy = "If the decision no longer holds, record one that supersedes it."
         yield problem("source-gone", path, listed.line, what, remedy)

@@ -36,6 +36,10 @@ def suffixed_id(root: Root, plain: str, path: str) -> str:
     return f"{plain}-{digest(path.removeprefix(root.prefix), length=6)}"
 
 
+def is_path(name: str) -> bool:
+    return "/" in name or "." in name
+
+
 def root_prefixes(root: Root) -> list[str]:
     """ROOT's prefix, and the one that it had before a `.worklore` was merged into `.trellis`."""
     names = ROOT_NAMES if root.path.name in ROOT_NAMES else ()
@@ -99,6 +103,11 @@ class EarlierIds:
         name = normal(source_id)
         return self.aliases.get(name) or (self.fates.get(name) if name in self._missing else None)
 
+    def is_gone(self, source_id: str) -> bool:
+        """Whether git knows of its file, which is no source now."""
+        name = normal(source_id)
+        return name in self._missing and name in self.fates and self.fates[name] is None
+
     def ids_meant_by(self, pattern: str) -> Iterator[str]:
         """What a setting may have named, if it is one id or path and no file is there now."""
         name = plain_pattern(pattern)
@@ -106,7 +115,7 @@ class EarlierIds:
         if "*" in name or any(map(exists, (self._root.repository / path for path in paths))):
             return
         yield name
-        if "/" in name or "." in name:
+        if is_path(name):
             yield from map(self.plain_id, paths)
 
     @cached_property

@@ -8,11 +8,13 @@ from os.path import exists
 from typing import TypeVar
 
 from worklore.model.commit import GitCommit
-from worklore.model.git_sources import CommitSource, cited_path
-from worklore.model.ids import path_id
+from worklore.model.git_sources import CommitSource, cited_path, file_id
+from worklore.model.ids import normal, path_id
 from worklore.model.patterns import any_of, plain_pattern
 from worklore.model.sources import Document, Item, Source
 from worklore.model.task import Task, TaskFields
+from worklore.workspace.earlier_ids import is_path
+from worklore.workspace.includes import readings
 from worklore.workspace.trellis.task_names import before_archiving
 from worklore.workspace.workspace import Workspace
 
@@ -32,13 +34,14 @@ class Exclusion:
     def __init__(self, whole: Workspace, patterns: list[str] | None = None) -> None:
         self._whole = whole
         self.patterns = whole.settings.publish.exclude if patterns is None else patterns
-        self._pattern = any_of(self.patterns)
+        spelt = list(readings(whole.root, self.patterns))
+        self._pattern = any_of(spelt)
         prefix = whole.root.prefix.lower()
-        self._in_root = [plain_pattern(each).lower().removeprefix(prefix) for each in self.patterns]
+        self._in_root = [plain_pattern(each).lower().removeprefix(prefix) for each in spelt]
         # An included file that git ignores is not read, so all that is known of it is its id.
         ignored = ["doc-*"] if patterns is None and whole.settings.sources.include else []
         ids = [each for pattern in self._in_root for each in _ids_of(pattern)]
-        self._absent_ids = any_of([*self.patterns, *ids, *ignored])
+        self._absent_ids = any_of([*spelt, *ids, *ignored])
 
     @cached_property
     def hidden_ids(self) -> frozenset[str]:
@@ -65,11 +68,11 @@ class Exclusion:
     @cached_property
     def renamed(self) -> list[Source]:
         """The sources that a pattern names by a path or an id that they no longer have."""
-        earlier = self._whole.earlier_ids
-        meant = (each for pattern in self.patterns for each in earlier.ids_meant_by(pattern))
-        return [
-            *filter(None, (earlier.source(each) for each in meant if each not in earlier.aliases))
-        ]
+        whole, earlier = self._whole, self._whole.earlier_ids
+        meant = [each for pattern in self.patterns for each in earlier.ids_meant_by(pattern)]
+        found = [earlier.source(each) for each in meant if each not in earlier.aliases]
+        found += [whole.cited.source(file_id(each)) for each in meant if is_path(each)]
+        return [each for each in found if each and not self._matches_path(each.path)]
 
     @property
     def may_hide(self) -> bool:
@@ -114,8 +117,9 @@ class Exclusion:
     def shares_commit(self, commit: GitCommit) -> bool:
         """Whether some of the work in `commit` is hidden."""
         sessions = self._whole.history.recorded_by.get(commit.hash, ())
+        paths = {*commit.paths, *map(self._whole.history.renames.current, commit.paths)}
         return any(each.id in self.hidden_ids for each in sessions) or any(
-            self.hides_path(path) or path in self.hidden_files for path in commit.paths
+            self.hides_path(path) or path in self.hidden_files for path in paths
         )
 
     def hides_path(self, path: str) -> bool:
@@ -153,7 +157,12 @@ class Exclusion:
 
     @cached_property
     def _hidden_paths(self) -> frozenset[str]:
-        return frozenset(path for item in self._hidden for path in item.link_paths)
+        return frozenset(
+            [
+                *(path for item in self._hidden for path in item.link_paths),
+                *(source.path for source in self.renamed),
+            ]
+        )
 
     @cached_property
     def _named_documents(self) -> list[str]:
@@ -169,6 +178,7 @@ class Exclusion:
         yield from filter(None, (self._whole.source(pattern.strip()) for pattern in self.patterns))
         named = dict.fromkeys([*filter(self._matches, self._whole.items), *self.renamed])
         yield from named
+        yield from self._links_to(named)
         # A later version of a document is as private as the first, whatever its format.
         stems = {_stem(name) for name in self._named_documents}
         for document in self._whole.documents:
@@ -176,6 +186,16 @@ class Exclusion:
             if document.path.startswith(f"{self._whole.root.prefix}sources/") and (
                 first.lower() in stems or self._whole.sources.get(first) in named
             ):
+                yield document
+
+    def _links_to(self, named: Iterable[Item]) -> Iterator[Document]:
+        """A symbolic link gives a hidden file a second path, and a second id."""
+        root, hidden = self._whole.root, {item.path for item in named}
+        top = root.repository.resolve()
+        for document in (*self._whole.documents, *self._whole.spec):
+            target = (top / document.path).resolve()
+            path = normal(target.relative_to(top).as_posix()) if target.is_relative_to(top) else ""
+            if path != document.path and (path in hidden or self._matches_path(path)):
                 yield document
 
     def _matches_path(self, path: str) -> bool:

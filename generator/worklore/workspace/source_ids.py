@@ -42,8 +42,13 @@ def source_id_problem(
     if broken := _files_with_errors(workspace).get(source_id):
         what = f"`{shown}` cannot be read."
         return problem("unknown-source", path, line, what, f"Mend `{broken}` first.")
+    if workspace.earlier_ids.is_gone(source_id):
+        what = f"`{shown}` was deleted, or moved to where it is not a source."
+        return problem("unknown-source", path, line, what, "Restore it, or cite another source.")
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore source list`."
+    if workspace.history.clone.gap == "shallow":
+        remedy += " If it was renamed, `git fetch --unshallow` lets the old id be followed."
     return problem("unknown-source", path, line, f"No source has the id `{shown}`.", remedy)
 
 
