@@ -117,6 +117,40 @@ def test_the_user_is_told_to_push_again_and_the_model_that_head_moved(repo, agen
     assert "not HEAD" in agent.tool("Bash", command="git status")
 
 
+def git_hook(repo, name, script):
+    repo.write(f"../.git/hooks/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+OTHERS_COMMIT = "git -c core.hooksPath=/dev/null commit -q --allow-empty -m Other"
+
+
+def test_another_process_that_commits_meanwhile_is_not_reported_as_worklore(repo, agent):
+    agent.edit("a.py")
+    agent.shell("git add a.py && git commit -m 'Cap the retry delay'")
+    work = repo.git("rev-parse", "HEAD")[:7]
+    git_hook(repo, "pre-commit", f"env -u GIT_INDEX_FILE {OTHERS_COMMIT}; exit 1")
+    agent.stop()
+    assert repo.git("log", "-1", "--format=%s") == "Other"
+    assert "Worklore has committed" not in agent.prompt("Amend it")
+
+    git_hook(repo, "pre-commit", "")
+    git_hook(repo, "post-commit", OTHERS_COMMIT)
+    agent.event("SessionEnd")
+    news = agent.prompt("Amend it")
+    assert f"record as {repo.git('rev-parse', 'HEAD~')[:7]}," in news
+    assert f"aim at {work}," in news
+
+
+def test_a_session_whose_start_commits_an_earlier_ones_record_is_told(repo, agent):
+    agent.edit("a.py")
+    agent.stop()
+    repo.git("add", "a.py")
+    repo.git("commit", "-m", "By hand")
+    work, later = repo.git("rev-parse", "HEAD")[:7], ClaudeSession(repo, "two")
+    later.event("SessionStart")
+    assert f"aim at {work}, not HEAD" in later.prompt("Undo my last commit")
+
+
 def test_work_amended_into_a_records_commit_does_not_take_its_subject(repo, agent):
     agent.edit("a.py")
     agent.shell("git add a.py && git commit -m 'Cap the retry delay'")

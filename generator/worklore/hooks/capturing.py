@@ -10,7 +10,6 @@ from worklore.connect.agents import Moment
 from worklore.hooks.background import start_job
 from worklore.hooks.events import Event
 from worklore.hooks.memory import Memory
-from worklore.hooks.record_commit import watch_head
 from worklore.recording.capture.log import SessionLog, pending_logs
 from worklore.recording.capture.notes import Note, prompt_notes
 from worklore.repo.checkouts import branch_in_head, worktree_of
@@ -23,8 +22,8 @@ _COMMIT_SECONDS = 600
 _JUST_NOW_SECONDS = 30
 
 
-def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
-    """`notes` are those of the event's tool call, if any. Returns what to tell the user."""
+def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> None:
+    """`notes` are those of the event's tool call, if any."""
     log = SessionLog(root, event.agent.name, event.session)
     match event.moment:
         case "start":
@@ -43,20 +42,16 @@ def capture(root: Root, event: Event, notes: list[Note], memory: Memory) -> str:
             memory.hold("answer", _private(Note("said", event.closing_words), root.repository).text)
         case "turn end" if not event.sub_agent and log.needs_settling:
             words = event.closing_words or memory.take("answer")
-            details = {"words": words, "transcript": event.transcript}
-            return watch_head(
-                root, memory, lambda: _run_job(log, "end_turn", "turn end", **details)
-            )
+            _run_job(log, "end_turn", "turn end", words=words, transcript=event.transcript)
         case "session end" if log.file.exists():
             _close_session(log)
-    return ""
 
 
 def _open_session(log: SessionLog) -> None:
     if log.file.exists():
         log.add([Note("resumed", time=time.time())])
     if any(each.needs_settling for each in pending_logs(log.root)):
-        start_job(log.root, "sweep", wait=_WAIT_SECONDS["start"])
+        _run_job(log, "sweep", "start")
 
 
 def _close_session(log: SessionLog) -> None:

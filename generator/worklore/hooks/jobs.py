@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from worklore.diagnostics import WorkloreError
+from worklore.hooks.memory import Memory
+from worklore.hooks.record_commit import hold_news
 from worklore.hooks.running import describe_failure
 from worklore.recording.capture import live
 from worklore.recording.capture.local_files import CAPTURE, note_run
@@ -33,15 +35,16 @@ def index(root: Root) -> None:
         ask(root, lambda _: None)
 
 
-def sweep(root: Root) -> None:
+def sweep(root: Root, agent: str, session: str) -> None:
     """Settles what killed agents left, and commits the records of work committed since."""
     for log in pending_logs(root):
-        settle(root, log.agent, log.session)
+        with _reported(root, log.agent):
+            _settle(log, Memory(root, agent, session))
 
 
 def settle(root: Root, agent: str, session: str) -> None:
     with _reported(root, agent):
-        live.settle(SessionLog(root, agent, session))
+        _settle(SessionLog(root, agent, session))
 
 
 def end_turn(root: Root, agent: str, session: str, words: str, transcript: str) -> None:
@@ -49,7 +52,14 @@ def end_turn(root: Root, agent: str, session: str, words: str, transcript: str) 
     log = SessionLog(root, agent, session)
     with _reported(root, agent):
         log.add(note._replace(time=time.time()) for note in _closing_notes(log, words, transcript))
-        live.settle(log)
+        _settle(log)
+
+
+def _settle(log: SessionLog, *onlookers: Memory) -> None:
+    """Tells the session of each commit that this makes, and any other whose HEAD it moves."""
+    for made in live.settle(log):
+        for memory in (Memory(log.root, log.agent, log.session), *onlookers):
+            hold_news(memory, made)
 
 
 def _closing_notes(log: SessionLog, words: str, transcript: str) -> list[Note]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from worklore.hooks.events import Event
 from worklore.recording.capture.local_files import file_name, hooks_folder, make_folder
 from worklore.repo.root import Root
 
@@ -18,9 +17,8 @@ _KEPT_SECONDS = 30 * 86_400
 class Memory:
     """A list on disk of what one session has read and been shown. A sub-agent has its own."""
 
-    def __init__(self, root: Root, event: Event) -> None:
-        name = file_name(event.agent.name, event.session, event.sub_agent)
-        self._file = make_folder(root, _FOLDER) / name
+    def __init__(self, root: Root, agent: str, session: str, sub_agent: str = "") -> None:
+        self._file = make_folder(root, _FOLDER) / file_name(agent, session, sub_agent)
 
     @property
     def last_event(self) -> float:

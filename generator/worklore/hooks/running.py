@@ -14,7 +14,7 @@ from worklore.connect.agents import AGENTS, Agent
 from worklore.connect.agents.switches import switches
 from worklore.hooks.events import Event, read_event
 from worklore.hooks.memory import Memory, forget_old_sessions
-from worklore.hooks.record_commit import news_for_model
+from worklore.hooks.record_commit import news_for_model, news_for_user
 from worklore.recording.capture.local_files import note_run
 from worklore.recording.capture.notes import Note
 from worklore.recording.capture.tool_calls import notes_of
@@ -81,16 +81,15 @@ class _Run:
         """Does the hook's two jobs."""
         captures, recalls = switches(root)
         notes = notes_of(event.tool_call) if event.moment == "tool" else []
-        memory = Memory(root, event)
-        notice = ""
+        memory = Memory(root, event.agent.name, event.session, event.sub_agent)
         if captures and event.session:
             from worklore.hooks.capturing import capture
 
-            notice = capture(root, event, notes, memory)
+            capture(root, event, notes, memory)
         memory.touch()
         if event.moment == "start":
             forget_old_sessions(root)
-        if notice:
+        if event.moment == "turn end" and (notice := news_for_user(root, memory)):
             return event.notice(notice)
         recalled = self._recalled(root, event, notes, memory) if recalls else ""
         return event.reply("\n\n".join(filter(None, [news_for_model(event, memory), recalled])))

@@ -5,10 +5,11 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
-from worklore.model.commit import GitCommit
+from worklore.model.commit import FEWEST_DIGITS, GitCommit
 from worklore.model.ids import digest
 from worklore.recording.capture.log import SessionLog
 from worklore.recording.capture.notes import Note, after_last
@@ -17,6 +18,7 @@ from worklore.recording.committing import commit_record
 from worklore.repo.checkouts import branch_in_head
 from worklore.repo.files import write_file
 from worklore.repo.git import working_tree
+from worklore.repo.git.graph import last_change
 from worklore.repo.git.questions import is_detached, resolve_commit
 from worklore.repo.root import find_root
 from worklore.workspace.trellis.config import read_trellis_config
@@ -25,6 +27,14 @@ _LOCK_SECONDS = 120
 # A session that has been silent for this long in the middle of a turn was killed.
 _ABANDONED_SECONDS = 3_600
 _FORGOTTEN_SECONDS = 30 * 86_400
+
+
+class RecordCommit(NamedTuple):
+    """The short hashes of a record's own commit, and of its work's last one if that is known."""
+
+    record: str
+    work: str
+    follows_push: bool
 
 
 @dataclass
@@ -53,7 +63,7 @@ class _Piece:
         self.path, self.digests, self.base, self.blobs = "", [], "", []
 
 
-def settle(log: SessionLog, *, may_commit: bool = True) -> None:
+def settle(log: SessionLog, *, may_commit: bool = True) -> list[RecordCommit]:
     """Writes, commits or withdraws the session's record in each checkout that it worked in."""
     with FileLock(log.file.with_suffix(".lock"), timeout=_LOCK_SECONDS):
         stamp, notes = log.stamp, log.read()
@@ -63,19 +73,20 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> None:
         last = next((note.kind for note in reversed(notes) if note.kind != "resumed"), "")
         is_between_turns = silence > _ABANDONED_SECONDS or last in ("said", "ended")
         commits_now = may_commit and is_between_turns
-        is_open = False
+        is_open, made = False, []
         for folder in dict.fromkeys(note.folder for note in notes if note.is_work):
             # A worktree that was removed took its record with it.
             if Path(folder).parent.is_dir():
                 keeper = _RecordKeeper(log, folder, notes, pieces)
                 keeper.update()
-                if commits_now:
-                    keeper.commit_if_done()
+                if commits_now and (commit := keeper.commit_if_done()):
+                    made.append(commit)
                 is_open |= bool(keeper.piece.path)
         if is_open and silence < _FORGOTTEN_SECONDS:
             log.mark_pending(stamp if commits_now else "")
         else:
             log.mark_done(stamp)
+        return made
 
 
 class _Pieces(dict[str, _Piece]):
@@ -142,17 +153,28 @@ class _RecordKeeper:
                     piece.close(len(self._notes))
         self._pieces.save()
 
-    def commit_if_done(self) -> None:
+    def commit_if_done(self) -> RecordCommit | None:
         """Raises GitError if the record should be committed and cannot be."""
         piece, config = self.piece, read_trellis_config(self._root)
         # A commit on a detached HEAD would be lost at the next checkout.
         is_wanted = piece.path and config.auto_commit and not is_detached(self._top)
+        made = None
         if is_wanted and self._is_committed(work := self._work()):
-            if not work.commits and (taken_in := self._commits_of_a_person(work)):
+            if taken_in := [] if work.commits else self._commits_of_a_person(work):
                 self._write(work, taken_in)
             commit_record(self._root, self._top / piece.path, config)
+            made = self._record_commit([each.hash for each in work.commits or taken_in])
             piece.close(piece.end)
         self._pieces.save()
+        return made
+
+    def _record_commit(self, work: list[str]) -> RecordCommit:
+        """Found by the record's path, since another process may have moved HEAD by now."""
+        record = last_change(self._top, self.piece.path) or ""
+        # A rebase leaves the work under a hash that the session never saw.
+        last = work[-1] if work and working_tree.head_has(self._top, work[-1]) else ""
+        follows_push = working_tree.is_pushed(self._top, last or f"{record}~")
+        return RecordCommit(record[:FEWEST_DIGITS], last[:FEWEST_DIGITS], follows_push)
 
     def _work(self) -> Work:
         start = self.piece.start
