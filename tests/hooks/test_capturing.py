@@ -278,7 +278,8 @@ def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, ag
 def test_paths_in_closing_words_are_from_the_top_wherever_the_workspace_is(repo, root):
     shutil.rmtree(repo.root)
     project = Project(repo.path, root)
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(repo.path / "docs/a.md")}}
+    file = Project(repo.path, "docs").write("a.md", "The plan.")
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(file)}}
     words = f"Moved {repo.path.parent}/other/plan.md to {repo.path}/docs/a.md."
     for name, fields in (("PostToolUse", edit), ("Stop", {"last_assistant_message": words})):
         event = {"session_id": "one", "hook_event_name": name, **fields}

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from worklore.model.commit import FEWEST_DIGITS, GitCommit
 from worklore.model.ids import digest
+from worklore.recording.capture.discarded import without_discarded
 from worklore.recording.capture.log import SessionLog
 from worklore.recording.capture.notes import Note, after_last
 from worklore.recording.capture.work import Work, as_file
@@ -141,7 +142,8 @@ class _RecordKeeper:
         if (recorded_until := after_last("recorded", self._notes)) > piece.start:
             self._withdraw()
             piece.close(recorded_until)
-        if not piece.is_deleted and piece.end < len(self._notes):
+        # Even with no new note, since git may have undone the work.
+        if not piece.is_deleted:
             if work := self._work():
                 if any(note.changes_file for note in self._notes[piece.end :]):
                     piece.blobs = working_tree.blob_hashes(self._top, work.edited)
@@ -149,8 +151,7 @@ class _RecordKeeper:
             else:
                 self._withdraw()
                 # Words such as "Committed." must not open the next record.
-                if self._notes[-1].kind == "said":
-                    piece.close(len(self._notes))
+                piece.close(max(piece.start, after_last("said", self._notes)))
         self._pieces.save()
 
     def commit_if_done(self) -> RecordCommit | None:
@@ -178,7 +179,8 @@ class _RecordKeeper:
 
     def _work(self) -> Work:
         start = self.piece.start
-        return Work(self._root, self._notes[start:], self._notes[:start], self.piece.earlier_paths)
+        notes = without_discarded(self._top, self._notes[start:])
+        return Work(self._root, notes, self._notes[:start], self.piece.earlier_paths)
 
     def _let_go_if_taken(self) -> None:
         """Closes the piece if git has its record, or a person has edited or deleted that."""
@@ -200,6 +202,8 @@ class _RecordKeeper:
     def _write(self, work: Work, taken_in: Sequence[GitCommit] = ()) -> None:
         piece, fields = self.piece, work.fields(self._log.agent, self._log.session, "hook")
         fields["commits"] += [{"hash": each.hash, "subject": each.subject} for each in taken_in]
+        if piece.path:  # The id came from the first work, which may be discarded by now.
+            fields["id"] = Path(piece.path).stem
         file, text = as_file(self._root, fields)
         file = self._top / piece.path if piece.path else file
         # Saved first, so that after a kill the new text is not taken for a person's edit.

@@ -1,6 +1,7 @@
 """The facts that are kept about a session. A prompt or a tool's output is never one of them."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 # Each with what its note's `text`, and then its `detail`, holds.
@@ -58,6 +59,20 @@ class Note(NamedTuple):
 def after_last(kind: Kind, notes: list[Note]) -> int:
     """The position after the last note of this kind, or 0 if there is none."""
     return max((at + 1 for at, note in enumerate(notes) if note.kind == kind), default=0)
+
+
+def final_commits(notes: Iterable[Note]) -> list[Note]:
+    """Each commit once and oldest first, less those that were amended."""
+    from worklore.model.ids import same_commit  # Hooks must start quickly.
+
+    made: list[Note] = []
+    for note in (each for each in notes if each.is_commit):
+        if note.text and any(same_commit(note.text, each.text) for each in made):
+            continue
+        if note.kind == "amend" and made:
+            made.pop()
+        made.append(note)
+    return made
 
 
 def platform_of(agent: str) -> str:

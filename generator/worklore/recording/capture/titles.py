@@ -67,7 +67,7 @@ class Told(NamedTuple):
 
 def title_of(told: Told, paths: Sequence[str]) -> str:
     """The first that says something: a commit's subject, a plan's heading, or the agent's words."""
-    subjects = [each for each in told.subjects if not re.match(r"Merge |(fixup|squash)!", each)]
+    subjects = _standing(told.subjects)
     headings = [_LABEL.sub("", without_markup(plan)).replace("`", "") for plan in told.plans]
     main = [subject for subject in subjects if not _CHORE.search(subject)]
     for title in (*main, *headings, *subjects):
@@ -86,6 +86,14 @@ def title_of(told: Told, paths: Sequence[str]) -> str:
     titles = (_as_title(deed[1]) for deed in deeds if deed and not ASIDE.search(deed[0]))
     title = next((each for each in titles if substance(each) > 2), "")
     return _with_place(title, paths) if title else _naming_files(paths)
+
+
+def _standing(subjects: Sequence[str]) -> list[str]:
+    """Those that can name the work. A reverted commit cannot, and its revert comes last."""
+    reverts = [each for subject in subjects if (each := f'Revert "{subject}"') in subjects]
+    others = (each for each in subjects if each not in reverts)
+    standing = (each for each in (*others, *reverts) if f'Revert "{each}"' not in reverts)
+    return [each for each in standing if not re.match(r"Merge |(fixup|squash)!", each)]
 
 
 def _from_closings(closings: Sequence[str]) -> Iterator[tuple[float, str]]:

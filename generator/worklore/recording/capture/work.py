@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worklore.model.ids import digest, same_commit, session_id
+from worklore.model.ids import digest, session_id
 from worklore.model.session import Session
 from worklore.model.text import shorten
-from worklore.recording.capture.notes import Kind, Note, platform_of
+from worklore.recording.capture.notes import Kind, Note, final_commits, platform_of
 from worklore.recording.capture.sentences import summary_of
 from worklore.recording.capture.titles import Told, title_of
 from worklore.recording.committing import record_message
@@ -79,14 +79,7 @@ class Work:
     @cached_property
     def commits(self) -> list[_Commit]:
         """Oldest first."""
-        made: list[Note] = []
-        for note in (each for each in self._deeds if each.is_commit):
-            if note.text and any(same_commit(note.text, each.text) for each in made):
-                continue
-            if note.kind == "amend" and made:
-                made.pop()
-            made.append(note)
-        found = (self._commit(note) for note in made)
+        found = map(self._commit, final_commits(self._deeds))
         return [commit for commit in found if self._is_new(commit)]
 
     @cached_property
