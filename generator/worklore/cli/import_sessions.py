@@ -55,8 +55,7 @@ def command(
 def _describe(outcome: dict[str, list[dict[str, Any]]], *, dry_run: bool) -> None:
     for record in outcome["records"]:
         click.echo(f"{record['id']}  {record['date']}  {record['agent']}  {record['title']}")
-    for failure in outcome["failures"]:
-        warn(f"warning: {failure['transcript']}: {failure['error']}")
+    _warn_once_per_error(outcome["failures"])
     if not any(outcome.values()):
         click.echo("No transcript of this repository was found. Name files or folders with --from.")
         return
@@ -66,3 +65,11 @@ def _describe(outcome: dict[str, list[dict[str, Any]]], *, dry_run: bool) -> Non
         click.echo(f"Skipped {plural(count, 'session')}: {reason}.")
     if outcome["records"] and not dry_run:
         click.echo("Nothing is committed. Read them, delete any you would not share, and commit.")
+
+
+def _warn_once_per_error(failures: list[dict[str, Any]]) -> None:
+    """One cause may stop hundreds of files. `--json` lists them all."""
+    for error in dict.fromkeys(each["error"] for each in failures):
+        first, *others = (each["transcript"] for each in failures if each["error"] == error)
+        more = f" and {plural(len(others), 'other file')}" if others else ""
+        warn(f"warning: {first}{more}: {error}")

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 
 import pytest
 
@@ -101,6 +102,33 @@ def test_a_fork_and_a_sub_agent_give_each_piece_of_work_once(repo, home):
     }
 
 
+def test_a_compressed_rollout_is_read_and_a_damaged_one_reported(repo, home):
+    zstd = pytest.importorskip(
+        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    )
+    top = repo.path.as_posix()
+    file = save(place(home, "codex", top), transcripts.codex(top))
+    packed = zstd.compress(file.read_bytes())
+    file.unlink()
+    for name, content in (("whole", packed), ("cut", packed[:20]), ("other", b"Not zstd")):
+        file.with_name(f"rollout-{name}.jsonl.zst").write_bytes(content)
+    outcome = run(repo)
+    assert [each["title"] for each in outcome["records"]] == ["Key reminders"]
+    assert ["damaged" in each["error"] for each in outcome["failures"]] == [True, True]
+
+
+def test_with_no_means_to_unpack_rollouts_the_remedy_is_given_and_works(repo, home, monkeypatch):
+    for name in ("compression.zstd", "backports.zstd"):
+        monkeypatch.setitem(sys.modules, name, None)
+    top = repo.path.as_posix()
+    file = place(home, "codex", top)
+    save(file.with_suffix(".jsonl.zst"), [])
+    assert "`zstd -d FILE`" in run(repo)["failures"][0]["error"]
+    save(file, transcripts.codex(top))
+    outcome = run(repo)
+    assert (len(outcome["records"]), outcome["failures"]) == (1, [])
+
+
 def test_what_is_skipped(repo, home):
     file = save(home / "one.jsonl", claude("/r"))
     assert reasons(run(repo, file, since="2026-03-04")) == ["is too old"]
@@ -121,5 +149,9 @@ def test_the_command_reports_what_it_cannot_read_and_goes_on(repo, home):
     done = repo.run("import", "--from", whole, notes)
     assert "Key reminders\nWrote 1 record." in done.stdout
     assert "notes.txt: This is no transcript" in done.stderr
+    [warning] = repo.run("import", "--from", whole, notes, save(home / "b.txt", [])).stderr.split(
+        "warning"
+    )[1:]
+    assert "notes.txt and 1 other file: This is no" in warning
     assert list(repo.json("import", "--from", whole)) == ["records", "skipped", "failures"]
     assert "YYYY-MM-DD" in repo.run("import", "--since", "lately", status=2).stderr

@@ -45,6 +45,9 @@ def import_sessions(
     """
     run = _Import(root, since, anywhere=bool(sources), dry_run=dry_run, again=again)
     files = [*_files_in(sources)] if sources else find_transcripts([*map(Path, run.tops)])
+    # `zstd -d` leaves the compressed file beside the one that it unpacks.
+    unpacked = {file.with_name(f"{file.name}.zst") for file in files}
+    files = [file for file in files if file not in unpacked]
     announce(f"Reading {plural(len(files), 'file')}.")
     for file in progress(files, "Reading transcripts"):
         run.read(file, is_named=file in sources)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from worklore.diagnostics import WorkloreError
 from worklore.recording.capture.transcripts import claude, codex, copilot, cursor, gemini
 from worklore.recording.capture.transcripts.rows import Step, read_rows
 
@@ -28,8 +27,6 @@ def find_transcripts(tops: list[Path]) -> list[Path]:
 
 def read_transcript(file: Path, last_bytes: int = 0) -> tuple[str, Iterator[Step]]:
     """The agent, or "" if this is no transcript, and its steps. Raises WorkloreError or OSError."""
-    if file.suffix == ".zst":
-        raise WorkloreError("It is compressed. Unpack it with `zstd -d`, and give that to --from.")
     rows = read_rows(file, last_bytes)
     seen = []
     for row in islice(rows, _ROWS_TO_RECOGNISE):

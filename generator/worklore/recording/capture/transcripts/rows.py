@@ -4,11 +4,15 @@ import codecs
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, BinaryIO, Literal, NamedTuple
 
+from worklore.diagnostics import WorkloreError
 from worklore.model.fields import moment
 from worklore.model.limits import MAX_TRANSCRIPT_ROW_BYTES
 from worklore.recording.capture.loose_json import first_text
@@ -16,6 +20,8 @@ from worklore.recording.capture.notes import Note, prompt_notes
 from worklore.recording.capture.tool_calls import ToolCall, notes_of
 
 Row = dict[str, Any]
+
+_ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 
 
 class Step(NamedTuple):
@@ -42,7 +48,7 @@ class Step(NamedTuple):
 
 def read_rows(file: Path, last_bytes: int = 0) -> Iterator[Row]:
     """Each line that is a JSON object. With `last_bytes`, the first line and the end alone."""
-    with file.open("rb") as stream:
+    with _unpacked(file) if file.suffix == ".zst" else file.open("rb") as stream:
         size = os.fstat(stream.fileno()).st_size
         line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES).removeprefix(codecs.BOM_UTF8)
         if line.strip() == b"{":  # One indented object, as older Gemini chats are.
@@ -57,6 +63,23 @@ def read_rows(file: Path, last_bytes: int = 0) -> Iterator[Row]:
             if isinstance(row, dict):
                 yield row
             line = stream.readline(MAX_TRANSCRIPT_ROW_BYTES)
+
+
+@contextmanager
+def _unpacked(file: Path) -> Iterator[BinaryIO]:
+    """Codex compresses its older rollouts. A Python may have been built without the means."""
+    try:
+        zstd = import_module(_ZSTD)
+    except ImportError:
+        raise WorkloreError(
+            f"Skipped, since this Python lacks {_ZSTD}. "
+            "Unpack each .zst file where it is with `zstd -d FILE`, and run this again."
+        ) from None
+    try:
+        with zstd.open(file) as stream:
+            yield stream
+    except (zstd.ZstdError, EOFError):
+        raise WorkloreError("It is damaged, and was read only as far as it unpacks.") from None
 
 
 def time_of(row: Row) -> float:
