@@ -261,6 +261,25 @@ def test_a_file_that_a_script_names_and_changes_is_work(repo, agent):
     assert [record.paths for record in captured(repo)] == [["made.txt"]]
 
 
+@pytest.mark.parametrize(
+    ("command", "paths"),
+    [
+        ("rm -r web", ["web"]),
+        ("mv a.py web", ["a.py", "web/a.py"]),
+        ("sed -i.bak s/x/y/ web/*.js", ["web/b.js", "web/c.js"]),
+    ],
+)
+def test_a_command_on_a_folder_or_a_pattern_is_work(repo, agent, monkeypatch, command, paths):
+    for path in ("a.py", "web/b.js", "web/c.js"):
+        repo.write(f"../{path}", "x")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2026-03-02T09:00:00Z")
+    repo.commit()
+    agent.prompt("Go on")
+    agent.shell(command)
+    agent.stop()
+    assert [record.paths for record in captured(repo)] == [paths]
+
+
 @pytest.mark.slow
 def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, agent):
     for name in ("kept", "merged"):

@@ -1,6 +1,7 @@
 """Takes notes of an agent's work as it happens, and has its record written when a turn ends."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from itertools import takewhile
@@ -67,12 +68,25 @@ def _run_job(log: SessionLog, job: str, moment: Moment, **details: str) -> None:
 
 def _keep(log: SessionLog, notes: list[Note], memory: Memory) -> list[Note]:
     """Adds to the log those notes that are about this repository, and returns them."""
+    notes = [each for note in notes for each in _expanded(note, log.root.repository)]
     kept = [each for note in notes if (each := _as_logged(log, note, memory))]
     if folders := {note.folder for note in kept if note.is_commit}:
         kept += _work_of_others(log, folders)
     if kept:
         log.add(kept)
     return kept
+
+
+def _expanded(note: Note, top: Path) -> list[Note]:
+    """A note for each file that a pattern names. No folder outside the checkout is searched."""
+    if note.kind != "named" or "*" not in note.text:
+        return [note]
+    folder = os.path.dirname(note.text.partition("*")[0])  # noqa: PTH120
+    if not Path(os.path.realpath(folder)).is_relative_to(top):
+        return []
+    # As in a shell, `**` goes down one folder only.
+    pattern = re.sub(r"\*+", "*", note.text[len(folder) + 1 :])
+    return [note._replace(text=file.as_posix()) for file in sorted(Path(folder).glob(pattern))]
 
 
 def _as_logged(log: SessionLog, note: Note, memory: Memory) -> Note | None:

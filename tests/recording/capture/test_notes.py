@@ -23,6 +23,7 @@ def notes(command, output="", succeeded=True):
         ("cd sub && sed -i '' 's/a/b/' x.py", ["edited /r/sub/x.py"]),
         ("cat > 文档.md <<EOF\nrm a.py\nEOF", ["edited /r/文档.md"]),
         ('cd "$tmp" && touch a; echo x > $OUT', ["edited ~/a"]),
+        ("(cd sub && touch a $(pwd)); touch b", ["edited /r/sub/a", "edited /r/b"]),
         ("git mv a.py b.py", ["removed /r/a.py", "edited /r/b.py"]),
         ("apply_patch <<'P'\n*** Delete File: a.py\nP", ["removed /r/a.py"]),
         (HEREDOC, ["commit Don't retry; wait"]),

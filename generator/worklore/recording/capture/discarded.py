@@ -54,7 +54,9 @@ def _is_lost(top: Path, commit: GitCommit, own: Collection[str]) -> bool:
 
 def _unchanged(top: Path, paths: set[str]) -> set[str]:
     """Those that are as in HEAD. git says nothing of a file in a submodule, so that is not one."""
-    quiet = paths - working_tree.uncommitted_paths(top, paths)
+    changed = working_tree.uncommitted_paths(top, paths)
+    # A folder that was removed or moved shows as its files.
+    quiet = paths - changed - {up.as_posix() for path in changed for up in Path(path).parents}
     missing = {path for path in quiet if not (top / path).exists()}
     return missing | working_tree.tracked_paths(top, quiet - missing)
 

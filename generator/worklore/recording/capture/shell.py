@@ -72,6 +72,8 @@ def commands(script: str, folder: str) -> Iterator[Command]:
     last_separator = max((token.start() for token in separators), default=-1)
     typed: list[str] = []
     redirects: list[str] = []
+    # Where the script was when each open subshell began.
+    outer: list[str] = []
     arrow, start = "", 0
     for token in tokens:
         if token["word"] and arrow:
@@ -87,6 +89,11 @@ def commands(script: str, folder: str) -> Iterator[Command]:
                 yield Command(words, " ".join(typed), folder, redirects, document, decides)
                 if words[0] in ("cd", "pushd"):
                     folder = _entered(folder, [*words, "~"][1])
+            for mark in token["end"]:
+                if mark == "(":
+                    outer.append(folder)
+                elif mark == ")" and outer:
+                    folder = outer.pop()
             typed, redirects, start = [], [], token.end()
         arrow = token[0] if token["redirect"] and "&" not in token[0][1:] else ""
 
@@ -130,8 +137,9 @@ def files_written(command: Command) -> list[str]:
         names = [name for name in names if name][1:]
         names = [name for name in names if re.fullmatch(r"(?!s/)[\w./@()\[\] -]*\w", name)]
     elif program in ("cp", "mv") and len(names) == 2:
-        is_folder = names[1].endswith(("/", "."))
-        names = [f"{names[1]}/{posixpath.basename(names[0])}" if is_folder else names[1]]
+        inside = f"{names[1]}/{posixpath.basename(names[0])}"
+        is_there = posixpath.exists(join_path(command.folder, inside))
+        names = [inside if is_there or names[1].endswith(("/", ".")) else names[1]]
     elif program not in ("tee", "touch"):
         names = []
     return command.paths([*names, *command.redirects])
@@ -145,12 +153,15 @@ def files_removed(command: Command) -> list[str]:
 
 
 def files_named(command: Command) -> list[str]:
-    """What a program that might write anything was pointed at, in its words or its input."""
-    if command.program in _KNOWN_PROGRAMS:
+    """What a program that might write anything was pointed at, in its words or its input.
+
+    A name may be a pattern such as `src/*.py`.
+    """
+    if command.program in _KNOWN_PROGRAMS and not _is_in_place(command):
         return []
     text = " ".join([*command.words[1:], command.input[:_MAX_CHARS]])
-    names = (name for name in re.findall(r"[\w./-]++", text) if "." in name.strip("."))
-    return command.paths([*dict.fromkeys(names)])
+    names = (name for name in re.findall(r"[\w./*-]++", text) if "." in name.strip("."))
+    return [join_path(command.folder, name) for name in dict.fromkeys(names)]
 
 
 def _as_path(text: str) -> str:
