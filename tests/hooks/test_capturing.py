@@ -306,6 +306,14 @@ def test_paths_in_closing_words_are_from_the_top_wherever_the_workspace_is(repo,
     assert [record.summary for record in captured(project)] == ["Moved [path] to docs/a.md."]
 
 
+def test_a_name_with_a_wide_space_or_a_separate_accent_is_listed_once(repo, agent):
+    agent.edit("e\u0301.py")
+    agent.shell("git add -A && git commit -m 'Cap the retry delay'")
+    agent.edit("第一章\u3000总则.md")
+    agent.stop()
+    assert [record.paths for record in captured(repo)] == [["\xe9.py", "第一章\u3000总则.md"]]
+
+
 def test_without_git_the_record_is_still_written(project):
     agent = ClaudeSession(project)
     agent.prompt("Implement the following plan:\n\n# Plan: Cap webhook retries\n\nPRIVATE")

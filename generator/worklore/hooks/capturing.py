@@ -13,6 +13,7 @@ from worklore.hooks.events import Event
 from worklore.hooks.memory import Memory
 from worklore.recording.capture.log import SessionLog, pending_logs
 from worklore.recording.capture.notes import Note, prompt_notes
+from worklore.recording.capture.shell import is_printable
 from worklore.repo.checkouts import branch_in_head, worktree_of
 from worklore.repo.root import Root
 
@@ -105,7 +106,7 @@ def _as_logged(log: SessionLog, note: Note, memory: Memory) -> Note | None:
     note = note._replace(folder=folder, branch=branch_in_head(top), time=time.time())
     if is_file:
         path = real.relative_to(top).as_posix()
-        if os.path.isdir(real) or not path.isprintable():  # noqa: PTH112
+        if os.path.isdir(real) or not is_printable(path):  # noqa: PTH112
             return None
         if note.kind == "named" and _is_anothers(log, path, memory.last_event):
             return None

@@ -139,3 +139,15 @@ def test_recalled_items_that_the_agent_repeats_are_taken_out():
 def test_a_test_command_has_no_routes():
     note = Note("test", "pytest --rootdir=/nas/other /nas/other/tests")
     assert made_private(note, []).text == "pytest --rootdir=[path] [path]"
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "expected"),
+    [
+        ("said", "Read /home/ana/客户 合同/甲 方/x.txt, then a.py.", "Read [path], then a.py."),
+        ("said", r"Copied C:\Users\Ana Li\plan.md to docs/a.md.", "Copied [path] to docs/a.md."),
+        ("test", "/opt/env/bin/pytest tests/a.py", "[path] tests/a.py"),
+    ],
+)
+def test_no_part_of_an_outside_path_with_spaces_is_kept(kind, text, expected):
+    assert made_private(Note(kind, text), ["/r"]).text == expected

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from worklore.recording.capture.notes import Note
-from worklore.recording.capture.shell import join_path
+from worklore.recording.capture.shell import is_printable, join_path
 from worklore.recording.capture.transcripts.rows import Step, folder_slug
 
 # Where agents and their tools keep worktrees, in or beside a checkout. Most are gone by now.
@@ -106,7 +106,7 @@ class PastSession:
 
 def path_within(path: str, tops: Iterable[str]) -> str | None:
     """`path` from the top of the checkout, or its worktree, that holds it. None if none does."""
-    if not path.isprintable():
+    if not is_printable(path):
         return None
     if not _is_absolute(path):
         return None if path.startswith(("..", "~")) else path
@@ -124,7 +124,7 @@ def is_within(folder: str, tops: Iterable[str]) -> bool:
 def top_holding(folder: str, tops: Iterable[str]) -> str | None:
     """The first of `tops` that holds this absolute folder, as spelt or with links followed."""
     spelt = join_path("", folder)
-    if not (_is_absolute(spelt) and folder.isprintable()):
+    if not (_is_absolute(spelt) and is_printable(folder)):
         return None
     real = join_path("", os.path.realpath(folder))
     return next((top for top in tops if is_within(spelt, [top]) or is_within(real, [top])), None)

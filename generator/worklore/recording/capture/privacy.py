@@ -25,14 +25,17 @@ _USERS_WORDS = re.compile(
 )
 # Chinese puts no space before a path, so only an ASCII word can be a path's earlier part.
 _BEFORE_PATH = r"(?<![A-Za-z0-9_./~-])(?:file://)?"
+_REST = r"""[^\s`'"<>|*()\[\]，。；：、）]*(?<![.,:;])"""
 # A path that is absolute, or leads home or upward. In quotes it may hold spaces.
 _PATH = re.compile(
     rf"""{_BEFORE_PATH}(?P<quote>(?<=["'`]))?
     (?:[A-Za-z]:[\\/]|\\\\|~\w*/|\$HOME/|\.\.[\\/]|/(?P<first>[\w.-]++)/|(?<![^\s"'`(=])/(?=\w+\.\w))
     (?(quote)(?:[^\n`'"]{{0,200}}[\\/][^\s`'"]*(?=["'`]))?)
-    [^\s`'"<>|*()\[\]，。；：、）]*(?<![.,:;])""",
+    {_REST}""",
     re.VERBOSE,
 )
+# The rest of a path whose folders have spaces in their names, as in `C:\Users\Ana Li\notes`.
+_PATH_GOES_ON = re.compile(rf"(?<=\[path\])(?: [\w.-]++[\\/]{_REST})+")
 _FILE_NAME = re.compile(r"/\.\w|\.[A-Za-z]\w{0,7}(?::\d+)*$")
 # `/api/users` is kept, as a web route. It is taken for a path if it ends in a file's name, or
 # starts with one of these folders or with one that this machine has.
@@ -45,11 +48,11 @@ _SYSTEM_FOLDERS = {
 def made_private(note: Note, tops: Iterable[str]) -> Note:
     """Masked, with paths in a checkout at `tops` made relative, and other paths left out."""
     if note.kind in ("said", "intent", "plan", "test"):
-        return note._replace(text=_private(note.text, tops, has_routes=note.kind != "test"))
+        return note._replace(text=_private(note.text, tops, is_prose=note.kind != "test"))
     return note._replace(detail=_private(note.detail, tops)) if note.detail else note
 
 
-def _private(text: str, tops: Iterable[str], *, has_routes: bool = True) -> str:
+def _private(text: str, tops: Iterable[str], *, is_prose: bool = True) -> str:
     # A lone surrogate can be in JSON, and cannot be written as UTF-8.
     text = text[:_MAX_CHARS].encode(errors="replace").decode().replace("\r\n", "\n")
     text = _USERS_WORDS.sub("", _QUOTED.sub("", _INJECTED.sub("", text)))
@@ -66,7 +69,10 @@ def _private(text: str, tops: Iterable[str], *, has_routes: bool = True) -> str:
             return "[path]"
         # As in `文档/api/a.md` or `app/[id]/edit/page.tsx`, which are relative.
         is_continued = re.match(r"[\w\])}>*@]", text[: path.start()][-1:])
-        is_route = has_routes and not _FILE_NAME.search(path[0])
+        is_route = is_prose and not _FILE_NAME.search(path[0])
         return path[0] if is_continued or is_route or first == "dev" else "[path]"
 
-    return mask(re.sub(r"\n{3,}", "\n\n", _PATH.sub(outside, text)).strip())
+    text = _PATH.sub(outside, text)
+    if is_prose:  # A command would have quoted it.
+        text = _PATH_GOES_ON.sub("", text)
+    return mask(re.sub(r"\n{3,}", "\n\n", text).strip())

@@ -63,6 +63,11 @@ def join_path(folder: str, path: str) -> str:
     return joined[0].upper() + joined[1:] if joined[1:2] == ":" else joined
 
 
+def is_printable(path: str) -> bool:
+    """Python's own test refuses the wide and narrow spaces that file names do have."""
+    return path.isprintable() or re.sub(r"[^\S\0-\x9f\u2028\u2029]", " ", path).isprintable()
+
+
 def commands(script: str, folder: str) -> Iterator[Command]:
     script, documents = _without_heredocs(script)
     script = script[:_MAX_CHARS].strip().rstrip(";") + "\n"

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from worklore.model.ids import digest, session_id
+from worklore.model.ids import digest, normal, session_id
 from worklore.model.session import Session
 from worklore.model.text import shorten
 from worklore.recording.capture.notes import Kind, Note, final_commits, platform_of
@@ -85,7 +85,7 @@ class Work:
     @cached_property
     def paths(self) -> list[str]:
         committed = (path for commit in self.commits for path in self._own_paths(commit))
-        return [*dict.fromkeys([*self.edited, *committed])][:_MOST_PATHS]
+        return [*dict.fromkeys(map(normal, [*self.edited, *committed]))][:_MOST_PATHS]
 
     def fields(self, agent: str, session: str, source: str) -> dict[str, Any]:
         """The record's fields. `source` is `hook` or `transcript`."""
