@@ -293,6 +293,27 @@ def test_work_is_recorded_in_its_worktree_unless_that_is_merged_at_once(repo, ag
     assert [(each.branch, each.paths) for each in captured(repo)] == [("main", ["merged.py"])]
 
 
+def test_each_worktrees_record_has_the_words_of_its_own_turns(repo, agent):
+    repo.git("worktree", "add", "-q", "-b", "side", "../side")
+    agent.edit("a.py")
+    agent.stop()
+    agent.edit("../side/b.py")
+    agent.stop("Added the jitter.")
+    records = captured(repo) + captured(Project(repo.path.with_name("side")))
+    assert [each.summary for each in records] == ["Capped the retry delay.", "Added the jitter."]
+
+
+def test_a_session_in_a_copy_of_the_repository_commits_nothing_in_the_original(repo, agent):
+    agent.edit("a.py")
+    agent.stop()
+    copy = Project(shutil.copytree(repo.path, repo.path.with_name("copy")))
+    for each in (repo, copy):
+        each.git("add", "a.py")
+        each.git("commit", "-m", "By hand")
+    ClaudeSession(copy, "two").event("SessionStart")
+    assert repo.git("log", "-1", "--format=%s") == "By hand"
+
+
 @pytest.mark.parametrize("root", ["docs/notes", "."])
 def test_paths_in_closing_words_are_from_the_top_wherever_the_workspace_is(repo, root):
     shutil.rmtree(repo.root)

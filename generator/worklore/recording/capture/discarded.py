@@ -14,7 +14,7 @@ _COMMITS_SEARCHED = 200
 
 
 def without_discarded(top: Path, notes: Sequence[Note]) -> list[Note]:
-    """A turn that has none of its work left loses its closing words and test runs too."""
+    """A turn that has none of its work left in this checkout loses its words and tests too."""
     made = final_commits(notes)
     known = commit_facts(top, (note.text for note in made))
     lost = {hash_ for hash_, commit in known.items() if _is_lost(top, commit, known)}
@@ -30,7 +30,8 @@ def without_discarded(top: Path, notes: Sequence[Note]) -> list[Note]:
     kept: list[Note] = []
     for turn in _turns(notes):
         gone = [n for n in turn if n.text in (lost if n.is_commit else undone) and n.is_work]
-        if gone and all(note in gone for note in turn if note.is_work):
+        had_work = gone or any(note.kind == "elsewhere" for note in turn)
+        if had_work and all(note in gone for note in turn if note.is_work):
             gone += [note for note in turn if note.kind in ("said", "test")]
         kept += [note for note in turn if note not in gone]
     # Amends are worked out already, and would otherwise replace what came before a lost commit.

@@ -16,7 +16,7 @@ from worklore.recording.capture.log import SessionLog
 from worklore.recording.capture.notes import Note, after_last
 from worklore.recording.capture.work import Work, as_file
 from worklore.recording.committing import commit_record
-from worklore.repo.checkouts import branch_in_head
+from worklore.repo.checkouts import branch_in_head, worktree_of
 from worklore.repo.files import write_file
 from worklore.repo.git import working_tree
 from worklore.repo.git.graph import last_change
@@ -76,8 +76,8 @@ def settle(log: SessionLog, *, may_commit: bool = True) -> list[RecordCommit]:
         commits_now = may_commit and is_between_turns
         is_open, made = False, []
         for folder in dict.fromkeys(note.folder for note in notes if note.is_work):
-            # A worktree that was removed took its record with it.
-            if Path(folder).parent.is_dir():
+            # A removed worktree took its record along. A copied repository has the original's logs.
+            if Path(folder).parent.is_dir() and worktree_of(Path(folder), log.root.repository):
                 keeper = _RecordKeeper(log, folder, notes, pieces)
                 keeper.update()
                 if commits_now and (commit := keeper.commit_if_done()):
