@@ -74,6 +74,33 @@ def test_the_first_releases_hook_is_replaced_and_its_launcher_kept(project):
     assert commands["Stop"] == ["uv run worklore hook claude ; exit 0"]
 
 
+def write_start_hook(project, command):
+    hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": command}]}]}
+    project.write(f"../{SETTINGS}", json.dumps({"hooks": hooks}))
+
+
+def test_quoted_options_and_the_workspace_of_an_earlier_hook_are_kept(project):
+    launcher = 'cd "$CLAUDE_PROJECT_DIR" && worklore'
+    options = "--root 'team notes' --task \"a; b\""
+    write_start_hook(project, f"{launcher} context --hook {options} 2>&1 || true")
+    connect(find_root(project.root), CLAUDE)
+    hooks = settings_of(project)["hooks"]
+    assert [hooks[event][0]["hooks"][0]["command"] for event in ("SessionStart", "Stop")] == [
+        f"{launcher} hook claude {options} ; exit 0",
+        f"{launcher} hook claude --root 'team notes' ; exit 0",
+    ]
+
+
+@pytest.mark.parametrize("change", [connect, disconnect])
+@pytest.mark.parametrize("script", ["{} && ./setup.sh", "bash -c '{}'", "if true; then {}; fi"])
+def test_a_script_around_the_hook_is_neither_lost_nor_copied_in_part(project, script, change):
+    write_start_hook(project, script.format("worklore context --hook"))
+    before = files(project)
+    with pytest.raises(WorkloreError, match="does more than run Worklore"):
+        change(find_root(project.root), CLAUDE)
+    assert files(project) == before
+
+
 def test_the_first_releases_hook_still_briefs_and_captures_nothing(repo, tmp_path):
     repo.record("s-1")
     for event in ("", "[]", json.dumps({"cwd": 5}), json.dumps({"cwd": str(repo.path)})):

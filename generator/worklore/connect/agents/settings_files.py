@@ -29,6 +29,13 @@ _HOOK_SECONDS = 15
 _SESSION_END_SECONDS = 3
 # These two list an event's hooks directly. The others list groups of hooks.
 _UNGROUPED = ("copilot", "cursor")
+_QUOTED = r"""'[^']*+'|"[^"]*+\""""
+_WORD = rf"""(?:>&|[^\s;|&'"()`]|{_QUOTED})++"""
+# A launcher such as `uv run `, then Worklore and its words, then only what to do if it fails.
+_OWN_COMMAND = re.compile(
+    rf"""(?P<launcher>(?:[^'"]|{_QUOTED})*?)(?:{HOOK_COMMAND}|{BRIEFING_COMMAND})"""
+    rf"(?: ++{_WORD})*+ *+(?:\|\|[^;\n]*+)?(?:; *+exit 0)?\s*+"
+)
 
 
 def with_hooks(text: str, agent: Agent, arguments: list[str]) -> str:
@@ -38,18 +45,17 @@ def with_hooks(text: str, agent: Agent, arguments: list[str]) -> str:
     if agent.name in _UNGROUPED:
         settings.setdefault("version", 1)
     events = _child(settings, "hooks", {}, path)
-    earlier = next(_our_commands(events), "")
-    # Such as `uv run `.
-    launcher = re.split(f"{HOOK_COMMAND}|{BRIEFING_COMMAND}", earlier)[0]
+    earlier = next(_our_commands(events), HOOK_COMMAND)
+    root = [*map(shlex.quote, arguments)] or _options(earlier, "root")
     for hook in agent.hooks:
         entries = _child(events, hook.event, [], path)
-        options = re.findall(r"--(?:budget|task)[ =][^\s;|]+", " ".join(_our_commands(entries)))
-        _remove(entries, BRIEFING_COMMAND)
+        options = _options(" ".join(_our_commands(entries)), "budget|task")
+        _remove(entries, path, BRIEFING_COMMAND)
         if not any(_our_commands(entries)):
             # Copilot's events do not say which they are.
             event = [hook.event] if agent.name == "copilot" else []
-            words = [agent.name, *event, *arguments]
-            command = " ".join([launcher + HOOK_COMMAND, *map(shlex.quote, words), *options])
+            words = [HOOK_COMMAND, agent.name, *event, *root, *options]
+            command = _launcher(earlier, path) + " ".join(words)
             # A teammate without Worklore is not held up. Windows PowerShell has no `||`.
             entries.append(_entry(agent, hook, f"{command} ; exit 0"))
     if agent.name == "claude":
@@ -65,7 +71,7 @@ def without_hooks(text: str, agent: Agent) -> str:
     settings = _load(text, path)
     events = _child(settings, "hooks", {}, path)
     for event in [event for event, entries in events.items() if any(_our_commands(entries))]:
-        _remove(_child(events, event, [], path), HOOK_COMMAND, BRIEFING_COMMAND)
+        _remove(_child(events, event, [], path), path, HOOK_COMMAND, BRIEFING_COMMAND)
         _prune(events, event)
     _prune(settings, "hooks")
     if agent.name == "claude" and any(rule in text for rule in _RULES):
@@ -143,14 +149,30 @@ def _our_commands(value: Any) -> Iterator[str]:
         yield value
 
 
-def _remove(entries: list[Any], *commands: str) -> None:
+def _options(command: str, names: str) -> list[str]:
+    return re.findall(rf"--(?:{names})[ =]{_WORD}", command)
+
+
+def _launcher(command: str, path: str) -> str:
+    """Raises WorkloreError if the command is a script, which cannot be copied or taken out."""
+    if not (parts := _OWN_COMMAND.fullmatch(command)):
+        raise WorkloreError(
+            f"{path}: The hook `{command}` does more than run Worklore. "
+            "Take Worklore out of it, and run this again."
+        )
+    return parts["launcher"]
+
+
+def _remove(entries: list[Any], path: str, *commands: str) -> None:
     """Takes out the hooks that run one of `commands`, and any group that this leaves empty."""
     for entry in [*entries]:
         if any(command in " ".join(_our_commands(entry)) for command in commands):
             group = entry.get("hooks") if isinstance(entry, dict) else None
             if isinstance(group, list):
-                _remove(group, *commands)
+                _remove(group, path, *commands)
             if not group:
+                for command in _our_commands(entry):
+                    _launcher(command, path)  # Refuses to lose what else it runs.
                 entries.remove(entry)
 
 
