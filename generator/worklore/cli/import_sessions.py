@@ -12,6 +12,7 @@ from worklore.cli.shell import current_root, json_option, print_json, root_optio
 from worklore.diagnostics import plural
 
 _EXISTING = click.Path(exists=True, path_type=Path)
+_NONE_FOUND = "No transcript of this repository was found. Name files or folders with --from."
 
 
 @click.command("import")
@@ -48,16 +49,16 @@ def command(
     if as_json:
         print_json(outcome)
     else:
-        _describe(outcome, dry_run=dry_run)
+        _describe(outcome, dry_run=dry_run, was_named=bool(sources))
     sys.exit(bool(outcome["failures"] and not outcome["records"] and not outcome["skipped"]))
 
 
-def _describe(outcome: dict[str, list[dict[str, Any]]], *, dry_run: bool) -> None:
+def _describe(outcome: dict[str, list[dict[str, Any]]], *, dry_run: bool, was_named: bool) -> None:
     for record in outcome["records"]:
         click.echo(f"{record['id']}  {record['date']}  {record['agent']}  {record['title']}")
     _warn_once_per_error(outcome["failures"])
     if not any(outcome.values()):
-        click.echo("No transcript of this repository was found. Name files or folders with --from.")
+        click.echo("No transcript was found there." if was_named else _NONE_FOUND)
         return
     made = plural(len(outcome["records"]), "record")
     click.echo(f"Would write {made}." if dry_run else f"Wrote {made}.")

@@ -142,6 +142,7 @@ def test_what_is_skipped(repo, home):
 
 def test_the_command_reports_what_it_cannot_read_and_goes_on(repo, home):
     assert "--from" in repo.run("import").stdout
+    assert "--from" not in repo.run("import", "--from", repo.root).stdout
     header, *messages = transcripts.gemini("/r")
     whole = save(home / "old-gemini.json", [])
     whole.write_text(json.dumps({**header, "messages": messages[:2] + messages[5:]}, indent=2))
