@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import pytest
 
@@ -90,6 +91,17 @@ def test_a_squashed_commit_is_not_discarded(repo, agent):
     repo.git("commit", "-m", "Retries (#7)")
     agent.shell("git branch -D try")
     agent.stop()
+    assert [subjects(each) for each in captured(repo)] == [["Cap the retry delay"]]
+
+
+def test_a_commit_squashed_into_a_branch_that_is_not_checked_out_is_kept(repo, agent, monkeypatch):
+    agent.shell(f"git switch -c try && {COMMIT} && git switch main")
+    agent.stop()
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 60} +0000")
+    squash = repo.git("commit-tree", "-p", "main", "-m", "Retries (#7)", "try^{tree}")
+    repo.git("update-ref", "refs/remotes/origin/main", squash)
+    repo.git("branch", "-D", "try")
+    agent.event("SessionStart", source="resume")
     assert [subjects(each) for each in captured(repo)] == [["Cap the retry delay"]]
 
 

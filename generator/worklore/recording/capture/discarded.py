@@ -1,7 +1,7 @@
 """Leaves out of a running session's notes the work that git shows has since been thrown away."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from worklore.model.commit import GitCommit
@@ -11,11 +11,19 @@ from worklore.repo.git.log import commit_facts, commits_after
 
 # How far back in HEAD's history to look for a squash of the session's commit.
 _COMMITS_SEARCHED = 200
+# Each costs a run of git.
+_PATHS_TRIED = 20
 
 
 def without_discarded(top: Path, notes: Sequence[Note]) -> list[Note]:
     """A turn that has none of its work left in this checkout loses its words and tests too."""
     made = final_commits(notes)
+    # Amends are worked out here, or one would replace what came before a lost commit.
+    notes = [
+        note._replace(kind="commit") if note.is_commit else note
+        for note in notes
+        if not note.is_commit or note in made
+    ]
     known = commit_facts(top, (note.text for note in made))
     lost = {hash_ for hash_, commit in known.items() if _is_lost(top, commit, known)}
     lost_paths = {path for hash_ in lost for path in known[hash_].paths}
@@ -29,25 +37,25 @@ def without_discarded(top: Path, notes: Sequence[Note]) -> list[Note]:
     }
     kept: list[Note] = []
     for turn in _turns(notes):
-        gone = [n for n in turn if n.text in (lost if n.is_commit else undone) and n.is_work]
+        gone = {n for n in turn if n.is_work and n.text in (lost if n.is_commit else undone)}
         had_work = gone or any(note.kind == "elsewhere" for note in turn)
         if had_work and all(note in gone for note in turn if note.is_work):
-            gone += [note for note in turn if note.kind in ("said", "test")]
+            gone |= {note for note in turn if note.kind in ("said", "test")}
         kept += [note for note in turn if note not in gone]
-    # Amends are worked out already, and would otherwise replace what came before a lost commit.
-    return [
-        note._replace(kind="commit") if note.is_commit else note
-        for note in kept
-        if not note.is_commit or note in made
-    ]
+    return kept
 
 
-def _is_lost(top: Path, commit: GitCommit, own: Collection[str]) -> bool:
+def _is_lost(top: Path, commit: GitCommit, own: Mapping[str, GitCommit]) -> bool:
     """Whether no branch has it, nor what may be a rebased or squashed form of it."""
     if working_tree.head_has(top, commit.hash):
         return False
     now = time.time()
     if working_tree.commit_with_subject(top, commit.subject, now, now - commit.committed + 1):
+        return False
+    # A stash, or a squash that is only fetched so far. The session's next commits are neither.
+    newer = (each for each in own.values() if each != commit and each.committed >= commit.committed)
+    paths = sorted({*commit.paths}.difference(*(each.paths for each in newer)))[:_PATHS_TRIED]
+    if any(working_tree.was_saved(top, path, commit.committed + 1) for path in paths):
         return False
     later = commits_after(top, [commit.hash], _COMMITS_SEARCHED)
     return all(each.hash in own or {*each.paths}.isdisjoint(commit.paths) for each in later)

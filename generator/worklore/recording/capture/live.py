@@ -209,7 +209,9 @@ class _RecordKeeper:
         # Saved first, so that after a kill the new text is not taken for a person's edit.
         piece.digests = [*piece.digests[-1:], digest(text)]
         self._pieces.save()
-        write_file(file, text)
+        # Writing the same text again would make recall's cache stale.
+        if not file.exists() or file.read_bytes() != text.encode():
+            write_file(file, text)
         piece.path, piece.end = self._root.relative(file), len(self._notes)
 
     def _withdraw(self) -> None:
