@@ -70,6 +70,12 @@ def test_each_kind_is_masked_inside_json_which_stays_valid(kind, before, secret,
         assert "a1b2" not in masked["notes"][0].lower()
 
 
+def test_a_value_is_masked_where_only_its_key_shows_it_to_be_secret():
+    value = {"meta": {"db_password": "Tr0ub4dor&3x"}, "title": 'Say "pass"', "token": "required"}
+    for masked in (mask_value(value), mask_value(value, json.dumps(value))):
+        assert masked == value | {"meta": {"db_password": "[masked-password]"}}
+
+
 def test_a_key_spelt_with_escapes_is_masked_once_decoded():
     encoded = f'{{"\\u0067hp_{TAIL}": "\\/home\\/ana\\/x"}}'
     assert mask_value(json.loads(encoded), encoded) == {"[masked-github-token]": "/home/[user]/x"}

@@ -102,5 +102,15 @@ def _mask_value(value: Any, masked: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [_mask_value(item, masked) for item in value]
     if isinstance(value, dict):
-        return {_mask_value(key, masked): _mask_value(item, masked) for key, item in value.items()}
+        entries = ((_mask_value(k, masked), _mask_value(v, masked)) for k, v in value.items())
+        return {key: _under_key(key, item) for key, item in entries}
     return value
+
+
+def _under_key(key: str, value: Any) -> Any:
+    """Only its key may show that a value is a password."""
+    if not isinstance(value, str):
+        return value
+    lead = f'"{key}": "'
+    entry = mask_secrets(f'{lead}{value}"')
+    return entry[len(lead) :].removesuffix('"') if entry.startswith(lead) else value
