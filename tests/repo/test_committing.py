@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from support.recording import install_hook, record, stored, work_in_progress, work_state
@@ -59,3 +61,14 @@ def test_an_abandoned_squash_merge_does_not_stop_the_commit(repo):
     repo.git("add", "later")
     recorded = record(repo, commit=True)
     assert (recorded.warnings, committed_files(repo)) == ([], [recorded.path])
+
+
+def test_a_hook_that_records_every_commit_does_not_record_the_records_own(project):
+    project.git("init")
+    recording = f'"{sys.executable}" -m worklore record --title "A commit" --commit HEAD'
+    install_hook(project, recording, "post-commit")
+
+    project.run("record", "--title", "By hand")
+
+    assert len(list(project.root.glob("workspace/*/sessions/*.md"))) == 1
+    assert project.git("log", "--format=%s").startswith("chore: record session")

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from worklore.diagnostics import WorkloreError
 from worklore.model.masking import mask
 from worklore.recording.capture.replacing import running_session, withdraw_captured
 from worklore.recording.committing import commit_record
@@ -13,6 +14,7 @@ from worklore.recording.draft import Draft, already_recorded
 from worklore.recording.retries import RetryKey
 from worklore.repo.files import create_file
 from worklore.repo.git import GitError
+from worklore.repo.git.committing import in_own_hook
 from worklore.repo.root import Root
 from worklore.repo.unseen import unseen_files
 from worklore.workspace.trellis.config import read_trellis_config
@@ -46,6 +48,8 @@ def record_session(
     if not in the current folder. A commit that cannot be made is a warning. Anything else that goes
     wrong raises WorkloreError or OSError, and writes no record.
     """
+    if in_own_hook():
+        raise WorkloreError("A git hook ran this for a record's own commit, which is no session.")
     config = read_trellis_config(root)
     draft = Draft(root, fields, body, folder)
     record = draft.record

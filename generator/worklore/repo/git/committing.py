@@ -25,6 +25,12 @@ _UNFINISHED = {
 }
 _QUEUE_SECONDS = 120
 _INDEX_LOCK_SECONDS = 3
+_IN_OWN_HOOK = "WORKLORE_IS_COMMITTING"
+
+
+def in_own_hook() -> bool:
+    """Whether a git hook started this process, for a commit that Worklore is making."""
+    return _IN_OWN_HOOK in os.environ
 
 
 def commit_files(
@@ -39,6 +45,8 @@ def commit_files(
     top = root.repository
     if not (top / ".git").exists():
         raise GitError("This is not a git repository.")
+    if in_own_hook():  # The process that ran the hook holds the lock below.
+        raise GitError("Worklore is in the middle of another commit.")
     git_folder = Path(run_git(top, "rev-parse", "--absolute-git-dir").removesuffix("\n"))
     try:
         # git refuses a second writer instead of making it wait.
@@ -129,6 +137,7 @@ class _Hooks:
             # An alias runs in git's own shell, on Windows too. `git hook run` needs git 2.36.
             alias = ("-c", "alias.worklore-hook=!: && exec", "worklore-hook")
             hook = (self._folder / name).as_posix()
+            env = {**(env or {}), _IN_OWN_HOOK: "1"}
             # Hooks inherit the pathspec mode, and theirs are often patterns.
             try:
                 run_git(self._top, "--no-literal-pathspecs", *alias, hook, *arguments, env=env)
