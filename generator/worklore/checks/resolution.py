@@ -52,9 +52,9 @@ def items_quoted(session: Session, supports: Iterable[Support]) -> list[Confirme
 
 
 def items_about(
-    session: Session, page: WikiPage, supports: Iterable[Support]
+    workspace: Workspace, session: Session, page: WikiPage, supports: Iterable[Support]
 ) -> list[ConfirmedItem]:
     """The confirmed items that the page quotes, else those that rest on one of its sources."""
-    sources, items = set(page.fields.source_ids), session.record.confirmed_items
-    resting = [item for item in items if sources.intersection(item.source_ids)]
+    sources, items = workspace.present_ids(page.rests_on), session.record.confirmed_items
+    resting = [item for item in items if sources & workspace.present_ids(item.source_ids)]
     return items_quoted(session, supports) or resting

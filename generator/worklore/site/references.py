@@ -55,7 +55,7 @@ class References:
         ]
         for decision in self.all_decisions:
             others = (each for each in decision.item.source_ids if each != decision.session.id)
-            for source in filter(None, map(workspace.follow, others)):
+            for source in filter(None, map(workspace.source, others)):
                 self.decisions[source.id].append(decision)
 
     def _add_passage(self, source: Source, quote: str) -> None:

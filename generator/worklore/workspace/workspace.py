@@ -1,7 +1,7 @@
 """Everything under one ROOT, read and masked, with the relations that follow from it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -70,6 +70,10 @@ class Workspace:
         return found or self._edited_block(source_id) or self.earlier_ids.source(source_id)
 
     follow = source
+
+    def present_ids(self, source_ids: Iterable[str]) -> set[str]:
+        """Each id as its source has it now, so that two names of one source compare equal."""
+        return {found.id if (found := self.source(each)) else each for each in source_ids}
 
     @cached_property
     def earlier_ids(self) -> EarlierIds:

@@ -56,11 +56,12 @@ def _bearing_on(site: Site, page: WikiPage, session: Session) -> list[ConfirmedI
     claims = site.claims[page.slug]
     if quoted := items_quoted(session, [each for claim in claims for each in claim.supports]):
         return quoted
-    sources, title = set(page.fields.source_ids) - {session.id}, subjects(page.title)
+    present_ids = site.workspace.present_ids
+    sources, title = present_ids(page.rests_on) - {session.id}, subjects(page.title)
     vocabulary = title | subjects(" ".join(claim.text for claim in claims))
 
     def likeness(item: ConfirmedItem) -> tuple[bool, float]:
-        own, cited = subjects(item.text), set(item.source_ids)
+        own, cited = subjects(item.text), present_ids(item.source_ids)
         shared_sources = len(cited & sources) / max(1, len(cited | sources))
         shared_words = (len(own & vocabulary) + len(own & title)) / max(1, len(own))
         return shared_sources > 0, shared_sources + shared_words

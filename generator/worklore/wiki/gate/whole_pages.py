@@ -97,7 +97,7 @@ def _conflict_problems(
     session = workspace.session(new.fields.resolved_by)
     if new.status != "resolved" or settled or session is None:
         return
-    is_about = items_about(session, old or new, supports)
+    is_about = items_about(workspace, session, old or new, supports)
     stands = is_about and session.id not in workspace.superseded_by
     # `check` has reported a session that has no confirmed item at all.
     if session.record.confirmed_items and not stands:
