@@ -1,6 +1,5 @@
 """Each kind of page of the example's site: accessible, quiet, and fit for a phone."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -32,6 +31,9 @@ KINDS = [
     "sources/carrier-agreement/",
     "notes/loose/",
     "decisions/",
+    "weeks/",
+    "weeks/2026-w12/",
+    "next-steps/",
     "wiki/",
     "wiki/log/",
     "wiki/glossary/",
@@ -73,11 +75,10 @@ def site_url(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("every-page"))
     ignore = shutil.ignore_patterns(".cache")
     shutil.copytree(EXAMPLE, project.root, dirs_exist_ok=True, ignore=ignore)
-    project.record("s-awkward", AWKWARD, title=LONG, branch=LONG, paths=["top.py", LONG])
+    work = {"paths": ["top.py", LONG], "commits": [{"hash": "33ab44f", "subject": LONG}]}
+    project.record("s-awkward", AWKWARD, title=LONG, branch=LONG, **work)
     project.write("workspace/loose.md", "# Loose\n\nText.")
     project.page("rule-weak", 'Uncited.\n\nStale [src: s-awkward "gone"].', ["s-awkward"])
-    run = {"schema_version": 1, "id": "r-1", "created_at": "2026-03-02", "operation": "maintain"}
-    project.write("wiki/runs/r-1.json", json.dumps(run))
     project.write("worklore.toml", 'repo_url = "https://github.com/made-up/larkbox"')
     project.run("build", "--site-dir", "site", "--site-url", "https://example.org/team/lore/")
     with serve_folder(project.path / "site") as url:

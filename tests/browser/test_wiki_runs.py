@@ -35,7 +35,7 @@ def test_the_log_and_the_pages_follow_runs_and_undos(wiki, page):
         page.goto(f"{url}wiki/log/")
         expect(log).to_have_count(4)
         expect(log.first).to_contain_text(f"Undone by{undone.id}")
-        expect(log.get_by_role("link", name="rule-refunds")).to_have_count(0)
+        expect(log.locator("a[href*='rule-refunds']")).to_have_count(0)
         log.last.get_by_role("link", name="overview").click()
         expect(page.locator(".wl-page")).to_contain_text("What this project is")
         expect(page.locator(".wl-page")).not_to_contain_text("For refunds")
