@@ -1,4 +1,4 @@
-"""What the site's search finds: each item once, on its own page, and never a list or a journal."""
+"""What the site's search finds: each item and file once, and never a list or a journal."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,7 @@ from worklore.site.file_stories import may_have_page, shown_paths
 from worklore.site.prose.plain import part_words
 from worklore.site.published_commits import PublishedCommits
 from worklore.site.search import SearchDocument
+from worklore.site.search.file_names import first_to_name
 from worklore.site.site import Site
 
 # A commit to more files than this is not about any one of them.
@@ -23,19 +24,30 @@ def searched_items(site: Site) -> list[Item]:
 
 
 def search_documents(site: Site, items: Iterable[Item] | None = None) -> list[SearchDocument]:
+    """Each item's own, and those of the files that it was the first to name."""
+    files = site.shared(_files_by_item)
     return [
-        SearchDocument(
-            url=item.url,
-            title=item.title,
-            kind=item.kind,
-            text="\n".join([_text(item), *_paths_from_git(site, item)]),
-            developer=item.developer or "",
-            date=(item.citable and item.date) or "",
-            demoted=item.id in site.whole.superseded_by,
-            captured=item.is_captured,
-        )
+        document
         for item in (searched_items(site) if items is None else items)
+        for document in (_document(site, item), *files.get(item.id, ()))
     ]
+
+
+def _files_by_item(site: Site) -> dict[str, list[SearchDocument]]:
+    return first_to_name(site, searched_items(site))
+
+
+def _document(site: Site, item: Item) -> SearchDocument:
+    return SearchDocument(
+        url=item.url,
+        title=item.title,
+        kind=item.kind,
+        text="\n".join([_text(item), *_paths_from_git(site, item)]),
+        developer=item.developer or "",
+        date=(item.citable and item.date) or "",
+        demoted=item.id in site.whole.superseded_by,
+        captured=item.is_captured,
+    )
 
 
 @per_item

@@ -1,7 +1,7 @@
 // A query and its filters, answered as ranked pages.
 import { splitTerm } from "./chinese.js";
 import { matchTerm } from "./match.js";
-import { termsOf, wordsOf } from "./tokens.js";
+import { lengthOf, termsOf, wordsOf } from "./tokens.js";
 
 export const FILTERS = ["kind", "developer", "since", "until"];
 const MOST_PARTIAL = 10;
@@ -57,8 +57,9 @@ async function rank(shards, pages, typed, query) {
   const terms = matches.map((match) => match.term);
   const absent = matches.filter((match) => match.pages.size === 0).map((match) => match.term);
   const wasSplit = terms.some((term) => !typed.includes(term));
-  const queryLength = wordsOf(query).at(-1).offset + 1;
-  const usualLength = pages.reduce((sum, page) => sum + page.length, 0) / pages.length;
+  const queryLength = lengthOf(wordsOf(query));
+  const prose = pages.filter((page) => page.kind !== "file");
+  const usualLength = prose.reduce((sum, page) => sum + page.length, 0) / prose.length;
   const ranked = [];
   for (const page of new Set(matches.flatMap((match) => [...match.pages.keys()]))) {
     const held = matches.filter((match) => match.pages.has(page));
@@ -74,11 +75,14 @@ async function rank(shards, pages, typed, query) {
     }
     const inTitle = missing.length === 0 && held.every((match) => match.pages.get(page).inTitle);
     const title = inTitle ? 1 + Number(page.titleLength <= queryLength) : 0;
-    ranked.push({ page, missing, isPartial: wasSplit || missing.length > 0, title, score });
+    const isPartial = wasSplit || missing.length > 0;
+    if (isPartial && page.kind === "file") continue;
+    ranked.push({ page, missing, isPartial, tier: tierOf(page, held), title, score });
   }
   ranked.sort(
     (a, b) =>
       a.isPartial - b.isPartial ||
+      a.tier - b.tier ||
       a.page.demoted - b.page.demoted ||
       (a.missing.length > 0) - (b.missing.length > 0) ||
       b.title - a.title ||
@@ -86,6 +90,17 @@ async function rank(shards, pages, typed, query) {
       b.score - a.score,
   );
   return { terms, absent, ranked };
+}
+
+/**
+ * A file leads if the query is its name, or more of its path. One that merely holds the words comes
+ * last, or `test` would find nothing but files. Its title is its name, and its text its path.
+ */
+function tierOf(page, [{ term, pages }, ...others]) {
+  if (page.kind !== "file") return 0;
+  // A term leaves out the mark that opens `.gitignore` or `__init__.py`.
+  const holdsName = lengthOf(term.words) + 1 >= page.titleLength;
+  return others.length === 0 && holdsName && pages.get(page).endsText ? -1 : 1;
 }
 
 function bestOf(ranked) {

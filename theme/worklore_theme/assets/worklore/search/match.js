@@ -1,6 +1,6 @@
 // The pages of one shard that hold one term. The index finds words; their positions make phrases.
 import { formStarts, stem } from "./english.js";
-import { tokenOf, wordOf } from "./tokens.js";
+import { lengthOf, tokenOf, wordOf } from "./tokens.js";
 
 // What an occurrence counts for, where the word itself counts 1.
 const OTHER_FORM = 0.8;
@@ -10,19 +10,24 @@ const IN_TITLE = 4;
 const SHORTEST_HASH = 7;
 // One or two letters may begin a word only while that needs no more index files than this.
 const MOST_CHUNKS_FOR_SHORT_PREFIX = 8;
+// The positions that part a page's text from the next page.
+const BREAK = 2;
 
-/** page → {count, inTitle} */
+/** page → {count, inTitle, endsText} */
 export async function matchTerm(shard, { words, isQuoted }) {
   const hits = new Map();
-  const add = (page, count, inTitle) => {
-    const hit = hits.get(page) ?? hits.set(page, { count: 0, inTitle: false }).get(page);
+  const length = lengthOf(words);
+  const add = (page, count, inTitle, endsText = false) => {
+    const hit = hits.get(page) ?? hits.set(page, { count: 0, inTitle, endsText }).get(page);
     hit.count += inTitle ? count * IN_TITLE : count;
     hit.inTitle ||= inTitle;
+    hit.endsText ||= endsText;
   };
   const addPositions = (positions, count) => {
     for (const position of positions) {
       const page = shard.pageAt(position);
-      add(page, count, position < page.start + page.titleLength);
+      const isLast = position + length + BREAK === page.start + page.length;
+      add(page, count, position < page.start + page.titleLength, isLast && count === 1);
     }
   };
   const [first] = words;

@@ -8,7 +8,8 @@ import { MARK } from "./journey.js";
 export async function resultItem({ page, missing, isPartial }, terms) {
   const { url, title, text } = await page.shard.document(page);
   const part = (name, ...children) => element("span", { class: `wl-hit__${name}` }, ...children);
-  const marks = [page.captured && strings.captured, page.demoted && strings.superseded];
+  const replaced = page.kind === "file" ? strings.renamed : strings.superseded;
+  const marks = [page.captured && strings.captured, page.demoted && replaced];
   const facts = [page.developer, page.date, ...marks].filter(Boolean);
   const words = terms.map((term) => (term.isQuoted ? `"${term.text}"` : term.text)).join(" ");
   const address = new URL(siteUrl(url));

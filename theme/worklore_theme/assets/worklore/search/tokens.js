@@ -39,6 +39,11 @@ export function wordsOf(text) {
   });
 }
 
+/** How many positions the words take up. */
+export function lengthOf(words) {
+  return words.at(-1).offset + 1;
+}
+
 export function termOf(text, isQuoted = false) {
   return { text, words: wordsOf(text), isQuoted };
 }
