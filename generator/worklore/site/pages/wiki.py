@@ -31,7 +31,10 @@ _PAGE_SIZE = 100
 
 def routes(site: Site) -> Iterator[Route]:
     t, pages = site.templates.translate, site.workspace.pages
-    skeleton = SKELETON[site.host.language]
+    skeleton = {
+        slug: ((_written(site, slug) or blank).title, blank.text)
+        for slug, blank in SKELETON[site.host.language].items()
+    }
     details = detail_pages(site, (*DETAIL_PREFIXES, "topic"))
     yield from listing(
         site, "wiki/", t("Wiki"), "wiki.html", details, 250, skeleton=skeleton, describe=describe
@@ -58,8 +61,15 @@ def detail_pages(site: Site, kinds: tuple[str, ...]) -> list[WikiPage]:
     )
 
 
-def _wiki_page(site: Site, slug: str, listed: Sequence[WikiPage], pager: Pager) -> Page:
+def _written(site: Site, slug: str) -> WikiPage | None:
+    """None for a skeleton page that is still as `init` wrote it, in whichever language."""
     page = site.workspace.pages.get(slug)
+    blanks = [skeleton.get(slug) for skeleton in SKELETON.values()]
+    return None if page and (page.title, page.body.text.strip()) in blanks else page
+
+
+def _wiki_page(site: Site, slug: str, listed: Sequence[WikiPage], pager: Pager) -> Page:
+    page = _written(site, slug)
     prose = Prose(site, page)
     values = {"slug": slug, "listed": listed, "pager": pager, "prose": prose, "describe": describe}
     if page is None or pager.number > 1:
