@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from worklore.model import urls
-from worklore.model.commit import commit_id, inside_path
+from worklore.model.commit import GitCommit, commit_id, inside_path
 from worklore.model.session import Session
 from worklore.model.task import Task
 from worklore.recall.why.clues import find_clues
@@ -78,6 +78,14 @@ def may_have_page(site: Site, path: str) -> bool:
     return bool(path) and not path.startswith(own) and not site.exclusion.hides_path(path)
 
 
+def files_given_pages(site: Site, commit: GitCommit) -> frozenset[str]:
+    """The files that get a page because this published commit changes them."""
+    history, is_shown = site.workspace.history, site.shared(PublishedCommits).shows_history
+    if not is_shown or commit.is_merge or len(commit.changes) > _LARGEST_PAGE_MAKING_COMMIT:
+        return frozenset()
+    return history.clone.files.intersection(history.present_paths(commit))
+
+
 def lineage(path: str) -> list[str]:
     """`a/b` gives the top, `a`, and `a/b`."""
     steps = path.split("/", _MAX_DEPTH) if path else []
@@ -95,15 +103,14 @@ class FileStories:
     @cached_property
     def children(self) -> dict[str, list[str]]:
         """By the path of each file and folder that has a page. The top is the empty path."""
-        site, history = self._site, self._workspace.history
+        site = self._site
         cited = site.shared(cited_git_sources).values()
         paths = {source.path for source in cited if source.kind == "file"}
         for subject, clues in self._clues.items():
             if subject.startswith("file:") and any(c.how in (*_WORK[1:], "lists") for c in clues):
                 paths.add(subject.removeprefix("file:"))
-        for commit in self._commits.in_git.values() if self._commits.shows_history else ():
-            if len(commit.changes) <= _LARGEST_PAGE_MAKING_COMMIT and not commit.is_merge:
-                paths.update(history.clone.files.intersection(history.present_paths(commit)))
+        for commit in self._commits.in_git.values():
+            paths.update(files_given_pages(site, commit))
         children: dict[str, list[str]] = {"": []}
         for path in sorted(path for path in paths if may_have_page(site, path)):
             steps = lineage(path)

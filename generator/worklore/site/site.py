@@ -121,6 +121,10 @@ class Site:
             clone.gap == "absent" or is_top or normal(path) in clone.files or path in clone.folders
         )
 
+    def is_gone(self, path: str) -> bool:
+        """A site that is set to show no commits does not say what became of a file."""
+        return bool(self.whole.settings.history.max_commits) and not self.has_file(path)
+
     def file_url(self, path: str, fragment: str | None = None, line: int = 1) -> str | None:
         """The forge's page for a file or folder, under its present name, if it can have one."""
         if self.forge is None:

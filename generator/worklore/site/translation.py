@@ -28,15 +28,14 @@ def read_locale(language: Language, suffix: str = "") -> dict[str, Any]:
 
 
 class Vocabulary:
-    """The names of statuses, severities and the like. An unknown word stays as it was written."""
+    """The names of statuses, severities and the like. An unknown word is not translated."""
 
     def __init__(self, language: Language) -> None:
         self._groups: dict[str, dict[str, str]] = read_locale(language, ".words")
 
     def name(self, word: str, group: str) -> str:
-        if not self._groups:
-            return word
-        return self._groups[group].get(re.sub("[_-]", " ", word.lower()), word)
+        names = self._groups.get(group, {})
+        return names.get(re.sub("[_-]", " ", word.lower()), word.replace("_", " "))
 
     def with_alert_titles(self, html: str) -> str:
         if not self._groups:

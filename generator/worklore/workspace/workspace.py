@@ -69,8 +69,6 @@ class Workspace:
             return found or self.cited.source(source_id) or self.earlier_ids.aliases.get(source_id)
         return found or self._edited_block(source_id) or self.earlier_ids.source(source_id)
 
-    follow = source
-
     def present_ids(self, source_ids: Iterable[str]) -> set[str]:
         """Each id as its source has it now, so that two names of one source compare equal."""
         return {found.id if (found := self.source(each)) else each for each in source_ids}

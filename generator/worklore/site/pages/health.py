@@ -17,7 +17,7 @@ def routes(site: Site) -> Iterator[Route]:
     diagnostics = sorted(shown, key=lambda each: _SEVERITY_ORDER.index(each.severity))
     claims = [claim for claims in site.claims.values() for claim in claims]
     states = tracked_states(workspace)
-    cited = {source_id for page in workspace.pages.values() for source_id in page.fields.source_ids}
+    cited = workspace.present_ids(i for page in workspace.pages.values() for i in page.rests_on)
     newest_first = (
         *workspace.documents,
         *workspace.spec,

@@ -39,7 +39,7 @@ def routes(site: Site) -> Iterator[Route]:
 
 
 def _child(site: Site, path: str, *, is_folder: bool) -> Child:
-    stories, is_gone = site.shared(FileStories), not site.has_file(path)
+    stories, is_gone = site.shared(FileStories), site.is_gone(path)
     has_moved = is_gone and stories.has_moved(path)
     return Child(path, is_folder, is_gone, has_moved, *stories.amount(path))
 

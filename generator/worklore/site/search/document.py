@@ -8,7 +8,7 @@ class SearchDocument(NamedTuple):
 
     url: str  # relative to the site's root
     title: str
-    kind: str  # session, task, spec, document, wiki, page or note
+    kind: str  # an item's kind, `file`, or `page` for a hand-written one
     text: str  # plain, and already masked
     developer: str = ""
     date: str = ""  # YYYY-MM-DD

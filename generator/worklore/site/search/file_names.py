@@ -14,9 +14,8 @@ from worklore.model.git_sources import CommitSource
 from worklore.model.session import Session
 from worklore.model.sources import Item
 from worklore.model.task import Task
-from worklore.model.wiki_page import WikiPage
-from worklore.site.file_stories import _LARGEST_PAGE_MAKING_COMMIT, may_have_page
-from worklore.site.published_commits import PublishedCommits, cited_git_sources
+from worklore.site.file_stories import files_given_pages, may_have_page
+from worklore.site.published_commits import cited_git_sources
 from worklore.site.search import SearchDocument
 from worklore.site.site import Site
 
@@ -49,11 +48,7 @@ def _named_by(site: Site, item: Item) -> Iterable[str]:
     if isinstance(item, Task):
         listed = [inside_path(path) for path in item.paths]
         return (*listed, *map(history.renames.current, listed))
-    if isinstance(item, WikiPage):
-        cited = map(site.shared(cited_git_sources).get, item.fields.source_ids)
-        return [source.path for source in cited if source and source.kind == "file"]
-    if isinstance(item, CommitSource) and site.shared(PublishedCommits).shows_history:
-        commit = item.commit
-        if len(commit.changes) <= _LARGEST_PAGE_MAKING_COMMIT and not commit.is_merge:
-            return history.clone.files.intersection(history.present_paths(commit))
-    return ()
+    if isinstance(item, CommitSource):
+        return files_given_pages(site, item.commit)
+    cited = map(site.shared(cited_git_sources).get, item.rests_on)
+    return [source.path for source in cited if source and source.is_code]
