@@ -9,6 +9,8 @@ import worklore
 PACKAGE = Path(worklore.__file__).parent
 # What these report is printed, and is never on the site.
 NOT_ON_THE_SITE = ("checks/since/", "recording/", "wiki/", "cli/", "maintainer/")
+# These word a diagnostic that another module makes.
+SUPPLIERS = ("checks/quotes.py", "workspace/history/cited.py")
 
 
 def diagnostic_sentences():
@@ -16,7 +18,8 @@ def diagnostic_sentences():
     for file in sorted(PACKAGE.rglob("*.py")):
         source = file.read_text("utf-8")
         makes_one = re.search(r"^from worklore.diagnostics import .*\bproblem\b", source, re.M)
-        if makes_one and not file.relative_to(PACKAGE).as_posix().startswith(NOT_ON_THE_SITE):
+        name = file.relative_to(PACKAGE).as_posix()
+        if name in SUPPLIERS or (makes_one and not name.startswith(NOT_ON_THE_SITE)):
             texts = _texts(ast.parse(source))
             yield from (text for text in texts if re.fullmatch(r".*[a-z].* .*\.", text, re.S))
 

@@ -29,7 +29,11 @@ _SENTENCE_END = re.compile(
 )
 _ROW_END = re.compile("\n")
 _LINK_AS_COMMENT = re.compile(r"[ \t]*\[[^\]\n]*\]:[ \t]*(?:#|<>)[ \t]")
-_WITHDRAWN = {"struck": "struck through", "comment": "in a comment"}
+_ONLY = {
+    "struck": "It has these words only struck through.",
+    "comment": "It has these words only in a comment.",
+    "dead code": "It has this code only commented out. To cite that, quote the comment's mark too.",
+}
 _CONTEXT_CHARS = 300
 _LONGEST_SENTENCE = 2_000
 _NEARBY = 5_000
@@ -96,14 +100,14 @@ class _Searched:
         reading, text = self.reading, self._part.text
         span = reading.span_of_written(start, end)
         if span is None and _LINK_AS_COMMENT.match(text, text.rfind("\n", 0, start) + 1):
-            return "It has these words only in a comment."
+            return _ONLY["comment"]
         earlier = bisect(reading.withdrawn, span[0], key=lambda each: each.start) if span else 0
         for first, last, how in reading.withdrawn[:earlier]:
             if span and last <= span[0]:
                 continue
             # A quote that holds the opening `~~` or `<!--` hides nothing from its reader.
             if not re.search("[~<]", text[start : reading.written_span(first, first + 1)[1]]):
-                return f"It has these words only {_WITHDRAWN[how]}."
+                return _ONLY[how]
         if span and squeeze(reading.text[slice(*span)]):
             return self._vetted(reading, span, (start, end))
         return self._vetted(Reading(text), (start, end), (start, end))
@@ -115,9 +119,7 @@ class _Searched:
         if lead or tail:
             return f'It has "{shorten(lead + shorten(words, 80) + tail, 160)}".'
         if self._is_code and self._comments.hold_as_code(*written):
-            return (
-                "It has this code only commented out. To cite that, quote the comment's mark too."
-            )
+            return _ONLY["dead code"]
         before, after = reading.before(start, _CONTEXT_CHARS), reading.after(end, _CONTEXT_CHARS)
         return Passage(self._part, *written, before, words, after, _sentence(reading, start, end))
 

@@ -48,7 +48,8 @@ def source_id_problem(
     close = similar_id(workspace, source_id)
     remedy = f"Did you mean `{close}`?" if close else "Find its id with `worklore source list`."
     if workspace.history.clone.gap == "shallow":
-        remedy += " If it was renamed, `git fetch --unshallow` lets the old id be followed."
+        if_renamed = "If it was renamed, `git fetch --unshallow` lets the old id be followed."
+        remedy = f"{remedy} {if_renamed}"
     return problem("unknown-source", path, line, f"No source has the id `{shown}`.", remedy)
 
 
