@@ -81,3 +81,53 @@ def test_pure_navigation_is_no_claim(project, line):
 def test_a_statement_beside_a_link_is_a_claim(project, line):
     project.page("source-intake", line)
     assert codes(project) == ["uncited-claim"]
+
+
+@pytest.fixture
+def documents(project):
+    project.write("worklore.toml", '[sources]\ninclude = ["docs"]\n')
+    project.write("../docs/glossary.md", "---\naliases: [术语]\n---\n# Our words\n\n## Fees\n")
+    return project
+
+
+@pytest.mark.parametrize(
+    ("link", "url"),
+    [
+        ("Our words", "/sources/doc-docs-glossary/"),
+        ("术语#Fees", "/sources/doc-docs-glossary/#fees"),
+        ("docs/glossary.md", "/sources/doc-docs-glossary/"),
+        ("glossary", "/wiki/glossary/"),
+    ],
+)
+def test_a_page_links_to_a_document_unless_a_page_has_that_name(documents, link, url):
+    documents.page("overview", f"See [[{link}|this]].")
+    assert codes(documents) == []
+    assert f'<a href="{url}">this</a>' in Pages(documents)["wiki/overview/"].source
+
+
+def test_a_link_does_not_publish_the_title_of_an_excluded_document(documents):
+    settings = '[sources]\ninclude = ["docs"]\n[publish]\nexclude = ["docs/glossary.md"]\n'
+    documents.write("worklore.toml", settings)
+    documents.write("../docs/start.md", "# Start\n\nRead [[Our words]].\n")
+    documents.page("overview", "See [[Our words]].")
+    pages = Pages(documents)
+    assert "Our words" not in pages["wiki/overview/"].text + pages["sources/doc-docs-start/"].text
+
+
+@pytest.mark.parametrize(
+    ("fields", "link", "anchor"),
+    [
+        ({"title": "C#"}, "C#", ""),
+        ({"title": "C#入门"}, "C#入门#Tabs", "#tabs"),
+        ({"title": "Issue #12"}, "Issue #12", ""),
+        ({"title": "API 设计"}, "API设计", ""),
+        ({"title": "The `run` command"}, "the run command", ""),
+        ({"title": "Release", "aliases": "上线"}, "上线", ""),
+    ],
+)
+def test_odd_names_are_found(project, fields, link, anchor):
+    project.page("c", "", kind="topic", title="C")
+    project.page("odd", "## Tabs", kind="topic", **fields)
+    project.page("overview", f"See [[{link}|this]].")
+    assert codes(project) == []
+    assert f'<a href="/wiki/odd/{anchor}">this</a>' in Pages(project)["wiki/overview/"].source

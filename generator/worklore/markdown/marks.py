@@ -1,7 +1,7 @@
 """Worklore's two additions to Markdown: `[src: …]` citations and `[[…]]` wikilinks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from worklore.model.limits import MAX_CITATION_CHARS
@@ -31,6 +31,14 @@ class WikiLink(NamedTuple):
     slug: str
     heading: str | None
     text: str | None
+
+    def as_meant(self, is_name: Callable[[str], object]) -> "WikiLink":
+        """A `#` starts the heading, unless it is part of a name, as in `[[C# style#Tabs]]`."""
+        pieces = self.raw[2:-2].partition("|")[0].removesuffix("\\").split("#")
+        for at in range(len(pieces), 1, -1) if self.slug else ():
+            if is_name(name := "#".join(pieces[:at]).strip()):
+                return self._replace(slug=name, heading="#".join(pieces[at:]).strip() or None)
+        return self
 
 
 Mark = Citation | WikiLink

@@ -9,14 +9,16 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from worklore.diagnostics import InvalidFileError
-from worklore.model.folding import unify
+from worklore.model.folding import CJK, unify
 from worklore.model.sources import Document, Item
 from worklore.model.task import strings_in
-from worklore.model.wiki_page import WikiPage
+from worklore.model.wiki_page import SKELETON_SLUGS, WikiPage
 from worklore.workspace.formats.front_matter import read_front_matter
 from worklore.workspace.workspace import Workspace
 
 T = TypeVar("T")
+# Chinese writers differ on whether to leave a space, as in "API 设计".
+_OPTIONAL_SPACE = re.compile(rf"(?<=[{CJK}]) | (?=[{CJK}])")
 
 
 class NameIndex(Generic[T]):
@@ -43,13 +45,26 @@ class LinkNames:
         self._workspace = workspace
 
     def find(self, name: str, owner: Item | None) -> list[Item]:
-        """A document means another document before it means a wiki page."""
-        if isinstance(owner, Document):
-            beside = posixpath.normpath(posixpath.join(posixpath.dirname(owner.path), name))
-            if found := self._documents.find(f"/{beside}") or self._documents.find(name):
-                return [*found]
+        """A document means another document first. Anything else means a wiki page first."""
+        if isinstance(owner, Document) and (found := self._documents_named(name, owner)):
+            return found
+        if self.is_reserved(name):
+            return []
+        return self._pages_named(name) or self._documents_named(name, owner)
+
+    def is_reserved(self, slug: str) -> bool:
+        """Whether it is a page that was not read: a broken one, or a skeleton page with no file."""
+        is_page = slug in SKELETON_SLUGS or slug in self._workspace.broken_slugs
+        return is_page and slug not in self._workspace.pages
+
+    def _pages_named(self, name: str) -> list[Item]:
         page = self._workspace.wiki_page(name)
         return [page] if page else [*self._pages.find(name)]
+
+    def _documents_named(self, name: str, owner: Item | None) -> list[Item]:
+        folder = posixpath.dirname(owner.path) if owner else ""
+        beside = posixpath.normpath(posixpath.join(folder, name))
+        return [*(self._documents.find(f"/{beside}") or self._documents.find(name))]
 
     @cached_property
     def _pages(self) -> NameIndex[WikiPage]:
@@ -82,4 +97,5 @@ def _aliases(document: Document) -> list[str]:
 
 
 def link_key(name: str) -> str:
-    return re.sub(r"[\s_-]+", " ", unify(name).casefold().removesuffix(".md")).strip()
+    plain = unify(name).casefold().removesuffix(".md").replace("`", "")
+    return _OPTIONAL_SPACE.sub("", re.sub(r"[\s_-]+", " ", plain).strip())

@@ -14,7 +14,6 @@ from worklore.markdown.parse import parse
 from worklore.model.ids import normal
 from worklore.model.sources import Item
 from worklore.model.text import Part
-from worklore.model.wiki_page import SKELETON_SLUGS
 from worklore.workspace.link_names import LinkNames
 from worklore.workspace.trellis.task_names import TASK_FOLDER, before_archiving
 from worklore.workspace.workspace import Workspace
@@ -84,16 +83,17 @@ class LinkResolver:
         return Target("dead")
 
     def wikilink(self, link: WikiLink, owner: Item | None) -> Target:
-        # The site has every skeleton page, whether or not its file exists.
-        is_page = link.slug in SKELETON_SLUGS or link.slug in self._workspace.broken_slugs
+        link = self.as_meant(link, owner)
         found = self._names.find(link.slug, owner) if link.slug else [owner] if owner else []
-        if is_page and link.slug not in self._workspace.pages:
-            found = [item for item in found if item.citable]
         if len(found) == 1:
             return self.page(found[0], found[0].path, link.heading)
-        if is_page:
+        # The site has every skeleton page, whether or not its file exists.
+        if self._names.is_reserved(link.slug):
             return Target("page", link.slug)
         return Target("dead", namesakes=tuple(item.path for item in found))
+
+    def as_meant(self, link: WikiLink, owner: Item | None) -> WikiLink:
+        return link.as_meant(lambda name: self._names.find(name, owner))
 
     def page(self, item: Item, path: str, fragment: str | None) -> Target:
         """The place in `item` that a heading's words or anchor name."""

@@ -90,8 +90,9 @@ class Relinker:
                 pieces += [before, f"\\{mark.raw}"]
             else:
                 embeds = before.endswith("!")
-                target = self.find(mark.slug, page) if mark.slug else page.path
-                written = self._wikilink(page, mark, target, embeds=embeds)
+                link = mark.as_meant(lambda name: self.find(name, page))
+                target = self.find(link.slug, page) if link.slug else page.path
+                written = self._wikilink(page, link, target, embeds=embeds)
                 pieces += [
                     before.removesuffix("!"),
                     written.replace("|", "\\|") if line.startswith("|") else written,

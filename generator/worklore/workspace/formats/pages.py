@@ -6,6 +6,7 @@ from worklore.diagnostics import Diagnostic, InvalidFileError, problem
 from worklore.model.ids import digest, slugify
 from worklore.model.masking import mask, mask_value
 from worklore.model.settings import Language
+from worklore.model.task import strings_in
 from worklore.model.text import Part
 from worklore.model.wiki_page import (
     DETAIL_PREFIXES,
@@ -29,6 +30,8 @@ def read_page(raw: str, path: str) -> tuple[WikiPage | None, list[Diagnostic]]:
         stored, body = read_front_matter(raw, path)
         if stored.get("kind") == "topic":
             stored = TOPIC_DEFAULTS | stored
+        if isinstance(stored.get("aliases"), str):
+            stored["aliases"] = strings_in(stored["aliases"])  # As in a document, one is a list.
         fields = validate(PageFields, mask_value(stored, raw), file, "invalid-page")
     except InvalidFileError as error:
         return None, list(error.diagnostics)
