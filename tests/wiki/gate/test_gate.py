@@ -51,6 +51,10 @@ def change(wiki, gate):
         "## Related\n\n- [[overview]]\n- [[glossary|Glossary]]",
         f"{SHIPPING}\n\n```text\nShipping is never refunded.\n```",
         f"> [!NOTE]\n> {SHIPPING}\n\n---",
+        f"{SHIPPING} See [the glossary](glossary.md).",
+        f"{SHIPPING} 详见[[glossary|术语]]。",
+        'Shipping is kept. [src: policy "Shipping is never refunded"] See [[glossary]].',
+        'Shipping is not refunded [src: policy "never refunded"], says the policy.',
     ],
 )
 def test_an_addition_that_passes(change, added):
@@ -67,6 +71,10 @@ def test_an_addition_that_passes(change, added):
         ('Refunds are free [src: policy "are"].', "unquoted-claim"),
         ('Returns are free [src: policy "delivery"].', "unquoted-claim"),
         (f"{SHIPPING} Returns are free.", "uncited-claim"),
+        (f"Ask within a month. {CITED} Returns are free.", "uncited-claim"),
+        (f"退款期限为 30 天。{CITED}退货免费。", "uncited-claim"),
+        (f"Ask within a month {CITED}, and pay 99 dollars.", "uncited-claim"),
+        ('Shipping is refunded [src: policy "never refunded"].', "unquoted-claim"),
         (f"Members have 90 days {CITED}.", "wrong-number"),
         ("| A | B |\n|---|---|\n| Refunds | Free |\n" + f"| C | {SHIPPING} |", "uncited-claim"),
         ('Free [src: policy "free"].', "quote-not-found"),
@@ -116,6 +124,22 @@ def test_a_number_keeps_to_its_quote(wiki, change, claim, quote, is_wrong):
     wiki.write("sources/policy.md", f"{POLICY}\n{quote}.\n\nElsewhere: 5, 60, 80 and 9090.")
     added = f'{claim} [src: policy "{quote}"].'
     assert change(CLAIM, f"{CLAIM}\n\n{added}") == ({"wrong-number"} if is_wrong else set())
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote", "is_reversed"),
+    [
+        ("会员需要支付运费", "会员不需要支付运费", True),
+        ("Retry failed payments", "Do not retry failed payments", True),
+        ("会员免运费", "会员不需要支付运费", False),
+        ("Use pnpm", "Do not use npm, use pnpm", False),
+        ("不使用全局变量", "禁止使用全局变量", False),
+    ],
+)
+def test_a_claim_keeps_the_negation_of_its_quote(wiki, change, claim, quote, is_reversed):
+    wiki.write("sources/policy.md", f"{POLICY}\n{quote}.")
+    added = f'{claim} [src: policy "{quote}"].'
+    assert change(CLAIM, f"{CLAIM}\n\n{added}") == ({"unquoted-claim"} if is_reversed else set())
 
 
 def test_a_claim_on_a_topic_with_no_sources_is_not_blamed_on_its_author(wiki, gate):

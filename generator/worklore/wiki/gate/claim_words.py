@@ -131,6 +131,30 @@ def has_negation(text: str) -> bool:
     return _negates(words(text))
 
 
+def drops_negation(claim: str, sentence: str) -> bool:
+    """Whether `sentence` has the words of `claim` only with a negation that `claim` lacks.
+
+    An added negation proves nothing: its source may be a list under the heading "Forbidden".
+    """
+    ours, theirs = [word for word, _ in _gist(claim)], _gist(sentence)
+    stretches = (theirs[at : at + len(ours)] for at in range(len(theirs)))
+    same = (each for each in stretches if [word for word, _ in each] == ours)
+    verdicts = {any(denied for _, denied in each) for each in same}
+    return verdicts == {True} and not has_negation(claim)
+
+
+def _gist(text: str) -> list[tuple[str, bool]]:
+    """Each telling word, with whether a negation stands before it."""
+    gist, denied = [], False
+    for word in words(text):
+        if _NEGATION.fullmatch(word):
+            denied = True
+        elif not _FILLER_WORDS.fullmatch(word):
+            gist.append((word.removesuffix("s"), denied))
+            denied = False
+    return gist
+
+
 def surroundings(claim: str, text: str) -> list[str] | None:
     """The words of `text` around those of `claim`, or None if `claim` is not whole in there."""
     inner, outer = (f" {' '.join(words(each))} " for each in (claim, text))

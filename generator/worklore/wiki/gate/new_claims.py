@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from worklore.checks.quotes import Passage
 from worklore.checks.review import ReviewedClaim
 from worklore.diagnostics import Diagnostic
 from worklore.model.text import shorten
 from worklore.wiki.gate.claim_words import (
+    drops_negation,
     has_negation,
     in_digits,
     is_aside,
@@ -24,7 +26,8 @@ _POINT = (
     ' To only point at a page, write just "For SUBJECT, see [[slug]]." Keep SUBJECT to a few words,'
     " with no punctuation or number."
 )
-_NEXT_SENTENCE = re.compile(r"\s*(?:[.!?]\s|[。！？])\s*([^|]*\w[^|]*)")
+_LINK = re.compile(r"\[\[.*?\]\]|\[[^\[\]]*\]\([^()]*\)")
+_SENTENCE_BREAK = re.compile(r"[.!?](?:\s|$)|[。！？]")
 # The rule, what is wrong with the claim, and the remedy.
 _Fault = tuple[Rule, str, str]
 
@@ -78,15 +81,18 @@ def _shows(quote: str, claim: ReviewedClaim) -> bool:
 
 
 def _goes_on_uncited(claim: ReviewedClaim) -> _Fault | None:
-    """A citation vouches for what comes before it, and not for a further sentence."""
+    """A citation vouches for what comes before it, and not for a further statement."""
     if not claim.claim.citations:
         return None
-    after = _as_written(claim).rpartition(claim.claim.citations[-1].raw)[2]
-    further = _NEXT_SENTENCE.match(after)
-    if further is None or ("[[" in further[1] and is_aside(words(further[1]))):
+    before, found, after = _as_written(claim).rpartition(claim.claim.citations[-1].raw)
+    rest = _LINK.sub("⧉", after).partition("|")[0]
+    # People put the citation on either side of the full stop.
+    further = _SENTENCE_BREAK.split(f"{before.rstrip()[-1:]} {rest}")[1:]
+    is_short = is_aside(words(rest))
+    if not found or (is_short and all("⧉" in each or not words(each) for each in further)):
         return None
-    what = f'goes on after its last citation with "{shorten(further[1], 60)}"'
-    return "uncited-claim", what, "Give that sentence a quote of its own, or remove it."
+    what = f'goes on after its last citation with "{shorten(after.lstrip(" .。,，"), 60)}"'
+    return "uncited-claim", what, "Give those words a quote of their own, or remove them."
 
 
 def _as_written(claim: ReviewedClaim) -> str:
@@ -94,8 +100,16 @@ def _as_written(claim: ReviewedClaim) -> str:
 
 
 def _strays_from_its_quote(claim: ReviewedClaim) -> _Fault | None:
-    """Catches "90 days" over a quote that has "30 days", unless its sentence has a 90 too."""
     passages = [support.passage for support in claim.supports if support.passage]
+    for passage in passages:
+        if has_negation(passage.words) and drops_negation(claim.text, passage.sentence):
+            what = f'leaves out the negation in its quote "{shorten(passage.words, 60)}"'
+            return "unquoted-claim", what, "Say what the source says."
+    return _wrong_number(claim, passages)
+
+
+def _wrong_number(claim: ReviewedClaim, passages: list[Passage]) -> _Fault | None:
+    """Catches "90 days" over a quote that has "30 days", unless its sentence has a 90 too."""
     known = numbers(words(" ".join(f"{p.sentence} {in_digits(p.sentence)}" for p in passages)))
     said = numbers(words(in_digits(claim.text)))
     unused = [
