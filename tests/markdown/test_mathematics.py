@@ -24,6 +24,7 @@ def shown(project):
         ("| p |\n|---|\n| $p(x\\|y)$ |", "p(x|y)", "inline"),
         ("$$\nu \\, v \\\\ w\n$$", "u \\, v \\\\ w", "block"),
         ("> $$\n> a\n> =\n> + b\n> $$", "a\n=\n+ b", "block"),
+        ("$$a \\text{ if $x$ holds}$$", "a \\text{ if $x$ holds}", "block"),
         ("```math\nx^2\n```", "x^2", "block"),
     ],
 )
@@ -39,6 +40,8 @@ def test_a_formula_is_typeset(shown, text, tex, display):
     [
         "It costs $5 and $10, or $5-$10.",
         "US$5 or 5$.",
+        "Price ($) and cost (in $).",
+        "价格（$）和成本（$），$PATH、$变量。",
         "Use $HOME/$USER, ${a}-${b} or $(a)$(b).",
         "https://example.org/$a$/b",
     ],
@@ -47,6 +50,10 @@ def test_other_dollar_signs_are_text(shown, text):
     page = shown(text)
     assert text in page.text
     assert not page.all("math")
+
+
+def test_currency_signs_in_a_table_head_do_not_join_its_cells(shown):
+    assert len(shown("| Price ($) | Cost ($) |\n|---|---|\n| 1 | 2 |").all("th")) == 2
 
 
 def test_code_keeps_its_dollar_signs_and_indentation():

@@ -12,9 +12,10 @@ from worklore.model.limits import MAX_FORMULA_CHARS
 _TEX = rf"{{1,{MAX_FORMULA_CHARS}}}+"
 _FORMULA = re.compile(
     r"\$(?<![A-Za-z0-9\\$`]\$)(?:"
-    rf"\$(?:[^`$\n\\]|\\.|\\?\n(?![ \t>]*+(?:\n|~~~))){_TEX}\$\$"
+    rf"\$(?:[^`$\n\\]|\\.|\\?\n(?![ \t>]*+(?:\n|~~~))|\$[^`$\n]++\$(?!\$)){_TEX}\$\$"
     rf"|`(?![\s,，、])[^`\n]{_TEX}`\$"
-    rf"|(?!\s|\([^$\n]{{0,200}}+\$\()(?:(?!\]\()[^`$\n\\]|\\.){_TEX}(?<!\s)\$"
+    # A formula neither starts nor ends in mid-phrase: "Price ($), cost ($)", "$PATH、$变量".
+    rf"|(?![\s)）]|\([^$\n]{{0,200}}+\$\()(?:(?!\]\()[^`$\n\\]|\\.){_TEX}(?<![\s(（、，/])\$"
     r")(?![A-Za-z0-9${])"
 )
 _IN_ADDRESS = re.compile(r"(?:://|\]\()[!-(*-~]*\Z")
