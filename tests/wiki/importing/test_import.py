@@ -6,6 +6,7 @@ from worklore.recording.sources.adding import SourceAdder
 from worklore.repo.root import find_root
 from worklore.wiki.importing.importer import import_wiki
 from worklore.wiki.new_page import create_skeleton
+from worklore.wiki.undo import undo
 
 DOORS = """\
 ---
@@ -188,3 +189,25 @@ def test_mathematics_in_brackets_gets_dollar_signs(bring, project, other):
     (other / "wiki/load.md").write_text(f"\\( a_b \\)\n\n\\[\nx^2\n\\]\n\n{kept}")
     bring()
     assert project.read().pages["load"].body.text == f"$a_b$\n\n$$\nx^2\n$$\n\n{kept}"
+
+
+def test_an_import_after_an_undo_brings_the_same_pages(bring, project):
+    first = bring()
+    undo(find_root(project.root), project.read().runs[0].id)
+    assert bring()["pages"] == first["pages"]
+
+
+def test_a_link_to_a_name_with_a_hash_is_not_a_link_to_a_heading(bring, project, other):
+    (other / "wiki/C.md").write_text("Before [[C#]].")
+    (other / "wiki/C#.md").write_text("After [[C]].")
+    bring()
+    pages = {page.title: page for page in project.read().pages.values()}
+    assert f"[[{pages['C#'].slug}|C#]]" in pages["C"].body.text
+
+
+@pytest.mark.parametrize("opening", ["\n", "# Generated\n"])
+def test_invalid_front_matter_may_open_with_a_gap_or_a_comment(bring, project, other, opening):
+    (other / "wiki/oil.md").write_text(f"---\n{opening}title: Oil: why\nsource: manual\n---\nOil.")
+    bring()
+    page = project.read().pages["oil"]
+    assert (page.title, page.fields.source_ids) == ("Oil: why", ["manual"])

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from worklore.checks.review import review_page
 from worklore.diagnostics import WorkloreError, explain_os_error
 from worklore.markdown.outline import code_lines
+from worklore.markdown.parse import parse, plain_text
 from worklore.model.ids import digest, slugify
 from worklore.model.limits import MAX_FILE_BYTES
 from worklore.model.masking import mask_secrets
@@ -179,7 +180,9 @@ class _Import:
 
     def _log_is_for(self, page: OtherPage) -> bool:
         """The wiki's log starts with one earlier log. That of a second wiki becomes a page."""
-        if self._workspace.earlier_log is None:
+        log = self._workspace.earlier_log
+        # An import that was undone leaves its log behind.
+        if log is None or _shown(log.text) == _shown(page.body):
             return True
         origins = filter(None, (ours.fields.imported for ours in self._workspace.pages.values()))
         known = {(origin.path, origin.digest) for origin in origins}
@@ -206,6 +209,11 @@ class _Import:
             "imported": origin | {"other_sources": others, "front_matter": kept},
         }
         return mask_secrets(with_front_matter(fields, body))
+
+
+def _shown(text: str) -> list[str]:
+    """Its words, which relinking does not change."""
+    return plain_text(*parse(text)).split()
 
 
 def _with_dollars(body: str) -> str:

@@ -17,7 +17,9 @@ from worklore.repo.root import Root
 from worklore.workspace.formats.documents import is_markdown
 from worklore.workspace.formats.front_matter import read_front_matter
 
-_HEADER = re.compile(r"\s*+---[ \t]*+\n((?=[\w-]++:).*?\n)---[ \t]*+(?:\n++|\Z)", re.DOTALL)
+_HEADER = re.compile(
+    r"\s*+---[ \t]*+\n((?=(?:#[^\n]*+|\s)*+[\w-]++:).*?\n)---[ \t]*+(?:\n++|\Z)", re.DOTALL
+)
 _ENTRY = re.compile(r"^([\w-]++):(.*(?:\n(?![\w-]++:).*)*)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]")
 _SUMMARY = re.compile(r"(?:sources?|src|summary|summaries)(?:[-_ /]|$)", re.IGNORECASE)
