@@ -60,13 +60,11 @@ def with_fields(text: str, values: dict[str, Any]) -> str:
         fields, body = read_front_matter(text, "")
     except InvalidFileError:
         return text  # The gate reports it.
-    result = text
+    header = "\n".join(text.split("\n")[: body.line - 1])
+    rest = text[len(header) :]
     for key, value in values.items():
-        place = rf'("{key}"\s*:\s*|^{key}:[ \t]*)(?:"[^"\n]*"|\[[^\]]*\]|[^\s,}}]*)'
-        if found := re.search(place, result, flags=re.MULTILINE):
-            label = f"{found[1]} " if found[1] == f"{key}:" else found[1]
-            written = label + json.dumps(value, ensure_ascii=False)
-            result = result[: found.start()] + written + result[found.end() :]
+        header = _with_key(header, key, json.dumps(value, ensure_ascii=False))
+    result = header + rest
     try:
         new_fields, new_body = read_front_matter(result, "")
         if new_fields == fields | values and new_body.text == body.text:
@@ -74,3 +72,14 @@ def with_fields(text: str, values: dict[str, Any]) -> str:
     except InvalidFileError:
         pass
     return with_front_matter(fields | values, body.text)
+
+
+def _with_key(header: str, key: str, value: str) -> str:
+    """A missing key is added as YAML, so that a person's comments and spelling stay."""
+    scalar = r'"[^"\n]*"|\[[^\]]*\]|[^\s,}]*'
+    if found := re.search(rf'("{key}"\s*:\s*)(?:{scalar})', header):
+        return header[: found.end(1)] + value + header[found.end() :]
+    if found := re.search(rf"^{key}:[ \t]*(?:(?:\n[ \t]*- .*)+|{scalar})", header, re.MULTILINE):
+        return f"{header[: found.start()]}{key}: {value}{header[found.end() :]}"
+    above, closing, below = header.rpartition("\n---")
+    return f"{above}\n{key}: {value}{closing}{below}"
