@@ -156,3 +156,23 @@ def test_an_unknown_source_a_running_maintainer_and_a_dry_run_land_nothing(autho
         assert author.propose(["policy"], {"rule-a": RULE})["status"] == "skipped"
     assert f"+{CLAIM}" in author.propose(["policy"], {"rule-a": RULE}, dry_run=True)["diff"]
     assert wiki_bytes(wiki) == before
+
+
+def test_a_persons_yaml_keeps_its_comments_and_spelling(wiki, author):
+    wiki.write("sources/fees.md", "Returns cost 5 dollars.")
+    own = "---\ntitle: 笔记\nkind: topic\n# Ask Ana\ndraft: true\n"
+    wiki.write("wiki/pages/notes.md", f"{own}source_ids:\n  - policy\n---\n\n{CLAIM}\n")
+    body = f'{CLAIM}\n\nReturns cost 5 dollars [src: fees "cost 5 dollars"].'
+    assert author.codes(["fees"], {"notes": body}) == set()
+    assert (wiki.root / "wiki/pages/notes.md").read_text(encoding="utf-8").startswith(own)
+    assert wiki.read().pages["notes"].fields.source_ids == ["policy", "fees"]
+
+
+def test_links_by_title_or_alias_follow_a_merged_page(wiki, author):
+    wiki.page("rule-a", CLAIM, ["policy"], kind="rule", title="Refunds")
+    wiki.page("rule-b", SHIPPING, ["policy"], kind="rule", title="Fees", aliases=["运费", "Unused"])
+    wiki.page("overview", "See [[Refunds]] and [[Fees]].")
+    wiki.write("sources/guide.md", "Read [[运费]].")
+    assert author.codes([], {"rule-a": f"{CLAIM}\n\n{SHIPPING}", "rule-b": None}) == set()
+    assert wiki.read().pages["rule-a"].fields.aliases == ["Fees", "运费"]
+    assert wiki.check() == []

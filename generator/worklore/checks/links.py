@@ -34,13 +34,17 @@ def resolve_links(workspace: Workspace, resolver: LinkResolver) -> list[Resolved
             target = resolver.resolve(link.destination, part.path, item)
             line = part.line if part.encoded else part.line + link.line - 1
             found.append(ResolvedLink(item, part.path, line, unquote(link.destination), target))
-    owners: list[WikiPage | Document] = [*workspace.pages.values()]
-    for owner in [*owners, *workspace.documents, *workspace.spec]:
-        for mark in _wikilinks_in(owner):
-            target = resolver.wikilink(mark, owner)
-            line = owner.body.line + mark.line - 1
-            found.append(ResolvedLink(owner, owner.path, line, mark.raw, target))
+    for owner, mark in wikilinks(workspace):
+        target = resolver.wikilink(mark, owner)
+        line = owner.body.line + mark.line - 1
+        found.append(ResolvedLink(owner, owner.path, line, mark.raw, target))
     return found
+
+
+def wikilinks(workspace: Workspace) -> Iterator[tuple[WikiPage | Document, WikiLink]]:
+    pages: list[WikiPage | Document] = [*workspace.pages.values()]
+    for owner in [*pages, *workspace.documents, *workspace.spec]:
+        yield from ((owner, mark) for mark in _wikilinks_in(owner))
 
 
 def resolve_links_in_wiki(workspace: Workspace, resolver: LinkResolver) -> list[ResolvedLink]:
