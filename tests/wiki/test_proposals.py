@@ -176,3 +176,10 @@ def test_links_by_title_or_alias_follow_a_merged_page(wiki, author):
     assert author.codes([], {"rule-a": f"{CLAIM}\n\n{SHIPPING}", "rule-b": None}) == set()
     assert wiki.read().pages["rule-a"].fields.aliases == ["Fees", "运费"]
     assert wiki.check() == []
+
+
+def test_a_proposal_sent_twice_has_still_read_only_a_part(wiki, author):
+    wiki.write("sources/long.md", "\n\n".join(f"Note {n} is long." for n in range(20_000)))
+    batch = author.backlog()
+    for _ in range(2):
+        assert author.propose(batch["source_ids"], [])["read_in_part"] == ["long"]

@@ -104,7 +104,7 @@ def _decide(
     sources = named_sources(workspace, proposal.source_ids)
     outcome = Outcome(source_ids=[source.id for source in sources])
     outcome.remaining = len(set(Backlog(workspace).waiting) - set(sources))
-    draft, read = proposed_draft(workspace, proposal), _as_handed_out(root, sources)
+    draft, read = proposed_draft(workspace, proposal), _as_handed_out(workspace, sources)
     # With a page left out, the gate would report links to it and claims that moved there.
     findings += draft.problems or judge(workspace, draft)
     if findings:
@@ -140,10 +140,15 @@ def _land(
         outcome.error = f"The wiki could not be written: {error.strerror}."
 
 
-def _as_handed_out(root: Root, sources: Sequence[Source]) -> list[RunSource]:
+def _as_handed_out(workspace: Workspace, sources: Sequence[Source]) -> list[RunSource]:
     """A source that changed after it was handed out has not been read as it is now."""
-    handed_out = _handed_out(root)
-    return [handed_out.get(s.id) or RunSource(id=s.id, digest=s.digest) for s in sources]
+    handed_out = _handed_out(workspace.root)
+    # A proposal that is sent twice has read no more the second time.
+    earlier = {(s.id, s.digest): s for run in workspace.runs for s in run.sources}
+    return [
+        handed_out.get(s.id) or earlier.get((s.id, s.digest)) or RunSource(id=s.id, digest=s.digest)
+        for s in sources
+    ]
 
 
 def _handed_out(root: Root) -> dict[str, RunSource]:
