@@ -148,3 +148,10 @@ def test_markdown_past_the_limits_is_shown_as_plain_text(shown):
     page = shown("> " * 100 + "deep")
     assert not page.all("blockquote")
     assert "> > deep" in page.text
+
+
+def test_a_link_to_a_title_with_a_number_sign_keeps_its_words(project):
+    project.page("rule-style", "## Tabs", title="C# style")
+    project.page("rule-a", "See [[C# style]] and [[C# style#Tabs]].")
+
+    assert "See C# style and C# style § Tabs." in Pages(project)["wiki/rule-a/"].text

@@ -120,6 +120,7 @@ class Prose:
         return f"{ROOT}{item.url}#{anchor}" if anchor else ROOT + item.url
 
     def _wikilink(self, link: WikiLink) -> str:
+        link = self._site.resolver.as_meant(link, self._item)
         target = self._site.resolver.wikilink(link, self._item)
         url = self._url(target)
         if url is None:
