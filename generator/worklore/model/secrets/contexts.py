@@ -46,7 +46,11 @@ _KEY_LINE = rf"{_MARGIN}{{0,120}}?(?:[A-Za-z0-9+/=]{{16,}}+|{_KEY_HEADER})"
 _KEY_END = rf"(?:{_MARGIN}{{1,120}}?[A-Za-z][A-Za-z0-9+/=]*+){{0,2}}?{_MARGIN}{{0,120}}?-----END"
 _QUOTE = r"(?:\\{0,3}+[\"'`“”‘’]|\*\*)"
 # JSON writes a line end as `\n`, and Markdown an underscore as `\_`.
-_PLAIN = r"(?:[!#-&(-\[\]-_a-~]|\\{1,2}[_*$#!])"
+# A quotation mark inside a word closes nothing.
+_PLAIN = (
+    r"(?:[!#-&(-\[\]-_a-~À-ž]|\\{1,4}+(?![nrtux])[A-Za-z0-9_*$#!]"
+    r"|(?<=[A-Za-z0-9]{2})\\{0,3}+[\"'](?=[A-Za-z0-9]))"
+)
 # The next setting, a closing tag, a link's address, or what ends a sentence or a call.
 _VALUE_END = r"[;,&](?:\s|[\w ]{1,30}=|$)|</|\)?\]\(|[)\]}.,;|]{1,8}+(?:[^!-~]|[\"'`\\]|$)"
 _BARE = rf"(?:(?!{_VALUE_END}){_PLAIN}){{1,4000}}+"
@@ -56,9 +60,16 @@ _ASSIGNS = (
     rf"{_QUOTE}{{0,2}}+\]?(?P<sign>"
     r": [|>]-?(?:\n|\\n)[ \t]{1,40}+"
     r"|(?:: ?str(?:ing)? )?[ \t]{0,40}+(?:=>|:=|[=:：＝](?![=:]))[ \t]{0,40}+(?:\*\* ?)?"
-    r"| value=|>|(?:\n|\\n)[ \t]{1,40}+value: | ?\| ++|, ?(?=\\?[\"'])"
+    r"| value=|>|(?:\n|\\n)[ \t]{1,40}+value: | ?\| ++"
+    rf"|,(?:\s|\\n){{0,40}}+{_QUOTE}?value{_QUOTE}?: ?|, ?(?=\\?[\"'])"
     r"| ?[是为] ?[:：]? ?| is:? |[ \t]{1,40}+"
     r")"
+)
+# The rest of a clause or a declaration, up to the word or the sign that gives the value.
+_LEADS_TO = (
+    r"(?P<between>(?:[^\n\\,;=/{.，。]|\\{1,3}\"){0,40}?)"
+    r"(?:[:=：(→是为]|成了?|\|\||\?\?| (?:is|was|to|-b|--body) )"
+    rf"(?:\s|\\n|```\w*+|(?:\w{{1,20}}\(|[bfru(\[])?{_QUOTE}|\(){{0,40}}+"
 )
 _SUFFIX = r"(?P<suffix>(?:\\{0,2}[_-][A-Za-z0-9]{1,12}+){0,2}?\d?)"
 _NAME_BACKWARDS = re.compile(r" ?(?:(?!n\\)[A-Za-z0-9_.\\-])*+")
@@ -67,6 +78,10 @@ _PUBLIC = re.compile(
     r"|row|page|next|continuation|cursor|csrf|site|finger|gpg"
 )
 _ABOUT_IT = re.compile(r"(?i)[_-](?:ids?|ur[li]|file|path|dir|name|hash|sha\d*|ref|type|digest)$")
+_SOMETHING_ELSE = re.compile(
+    r"(?i)(?<![a-z])(?:ids?|ur[li]|file|path|dir|name|hash|sha|ref|type|digest|address|masked)"
+)
+_MIXED = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w!@#$%^&*+/,-]{8,}=*")
 _SECRET_KEY = re.compile(
     r"(?i)api|access|secret|priv|account|auth|app|client|master|sign|crypt|licen[cs]e|admin|servi"
     r"|subscription|shared|sdk|session|ak$|aes|hmac|jwt|webhook|deploy|write|consumer"
@@ -104,7 +119,10 @@ def _is_assigned_key(match: re.Match[str]) -> bool:
 def _is_assigned_password(match: re.Match[str]) -> bool:
     word, sign, value, name = match["word"], match["sign"], match["hide"], _name_before(match)
     if match["suffix"][1:] or sign.strip() == "|":
-        return _is_random_password(value) and not _ABOUT_IT.search(match["suffix"])
+        is_chosen = sign == "=" and _MIXED.fullmatch(value) and re.search("[!@#%&*]", value)
+        return bool(is_chosen or _is_random_password(value)) and not (
+            _ABOUT_IT.search(match["suffix"]) or is_stand_in(value)
+        )
     # `pass` is also a verb, and the verdict of a test.
     if word.lower() == "pass" and not (name.endswith(("_", "-", ".")) and sign.strip()):
         return sign.strip() in ("=", ":") and word.islower() and looks_generated(value)
@@ -116,6 +134,22 @@ def _is_assigned_password(match: re.Match[str]) -> bool:
     is_setting = sign == "=" and (word.isupper() or match.string[match.start() - 1] in ";?&")
     is_setting = is_setting or (sign.strip() in ("=", ":") and word.isupper() and name != "")
     return could_be_password(value, is_literal=is_setting or (is_quoted and "=" in sign))
+
+
+def _is_given_later(match: re.Match[str]) -> bool:
+    """The further a value stands from its name, the surer it must look by itself."""
+    word, value, name = match["word"].lower(), match["hide"], _name_before(match)
+    if not (_MIXED.fullmatch(value) and has_random_word(value) and _is_random_password(value)):
+        return False
+    if _SOMETHING_ELSE.search(match["between"]):
+        return False
+    if word.startswith(("pass", "密码")):
+        return True
+    if word == "key":
+        before = match.string[max(0, match.start() - 12) : match.start()]
+        if not _SECRET_KEY.search(name + before):
+            return False
+    return len(value) >= 20 and not _PUBLIC.search(name + match["between"])
 
 
 def _is_random_password(value: str) -> bool:
@@ -254,5 +288,19 @@ CONTEXTS = (
         ("cookie: ",),
         rf"(?i:cookie: [^\n]{{0,400}}?(?:sess|sid)\w{{0,20}}+)=(?P<hide>{_BARE})",
         _is_generated,
+    ),
+    # As in "the password for staging is …", `apiKey: String = …` or `setPassword(…)`.
+    *(
+        Context(
+            kind,
+            words,
+            rf"(?P<word>(?i:{'|'.join(words)}){ending})s?+(?![a-z]){_LEADS_TO}"
+            rf"(?={_PLAIN}{{0,40}}?\d)(?P<hide>{_BARE})",
+            _is_given_later,
+        )
+        for kind, words, ending in (
+            ("password", ("pass", "密码"), "(?i:word|wd|phrase|code|(?<=码))"),
+            ("key", ("key", "token", "secret", "密钥"), ""),
+        )
     ),
 )

@@ -29,7 +29,9 @@ _NAME_WITH_DIGIT = re.compile(
 )
 # Such as `Jo.Smith84`, which only a digit tells from an attribute or a file.
 _DOTTED_PASSWORD = re.compile(r"(?=.*\d)[A-Za-z\d]+\.[A-Za-z\d]+")
-_PATH = re.compile(r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|[\w./-]+\.[a-z]{2,4}")
+_PATH = re.compile(
+    r"(?:~|\.{0,2})/[a-z_.][\w.-]*(?:/[\w.-]*)*|[\w./\\-]+\.[a-z]{2,4}|(?:[A-Za-z]:|\.{1,2})\\.*"
+)
 # Where letters and digits, or upper and lower case, meet.
 _SEAM = re.compile(r"(?<=[A-Za-z])\d|(?<=\d)[A-Za-z]|(?<=[a-z])[A-Z](?![a-z]{2})")
 _SHORTEST_KEY = 12
