@@ -122,6 +122,28 @@ def test_a_libreoffice_export_keeps_its_figures_cells_and_clauses(suffix):
         ),
         ('Hi <img alt="a --> b" src="data:image/png,AA">', 'Hi <!-- left out: picture "a b" -->'),
         ("x <math><mn>10</mn><mn>6</mn></math>", "x <!-- left out: formula -->"),
+        ('<p>5<span style="display: none">9</span> kg', "5<!-- left out: hidden text --> kg"),
+        ("<ul><li hidden>a<li>b</ul>", "<!-- left out: hidden text -->\n\n- b"),
+        ('<div role="tabpanel" hidden>pip</div>', "pip"),
+        ("<header>1</header><main>2</main><details><summary>3</summary>4", "1\n\n2\n\n3\n\n4"),
+        ('<select><option>1<option selected>2</select><input value="3">', "☐ 1  ☑ 2  3"),
+        ("<table>Fees<td>a<td>5</table>", "Fees\n\n| a | 5 |\n| --- | --- |"),
+        ("<table><tr><form><td>a</td><td>5</td></form></table>", "| a | 5 |\n| --- | --- |"),
+        (
+            "<table><tfoot><tr><td>Sum<td>9</tfoot><thead><tr><th>A<th>B</thead></table>",
+            "| A | B |\n| --- | --- |\n| Sum | 9 |",
+        ),
+        (
+            "<style>.old{text-decoration:line-through}</style><table><tr class=old><td>a<td>5",
+            "| ~~a~~ | ~~5~~ |\n| --- | --- |",
+        ),
+        ("<style>.done .t, a::after{text-decoration:line-through}</style><a class=t>x</a>", "x"),
+        ("<ol><div><li>a</li><li>b</li></div></ol>", "1\\. a\n\n2\\. b"),
+        ('<ol type="a"><li>x<ol><li>y</ol><li>z</ol>', "a. x\n\n1. y\n\nb. z"),
+        ("<ol><li>a<li><li>c</ol>", "1\\. a\n\n3\\. c"),
+        ("<p>Fees<br>1. a<br>5. b", "Fees  \n\n1\\. a  \n\n5\\. b"),
+        ("<pre>```\n\n1. a\n\n5. b</pre>", "````\n```\n\n1. a\n\n5. b\n````"),
+        ("<p>[1]: Smith</p><p>&amp;lt;", "\\[1]: Smith\n\n\\&lt;"),
     ],
 )
 def test_html_says_the_same_as_markdown(convert, html, markdown):
@@ -174,6 +196,33 @@ def test_a_subscript_is_kept_when_libreoffice_only_lowers_it(convert):
     assert convert("a.docx", docx(f"<w:p>{run('101')}{lowered}</w:p>")).text == "101₂\n"
 
 
+def test_word_shows_breaks_symbols_and_hidden_text_as_a_reader_sees_them(convert):
+    broken = '<w:r><w:t>1</w:t><w:cr/><w:t>2</w:t><w:br w:type="page"/><w:t>3</w:t></w:r>'
+    micro = '<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>0 m</w:t></w:r>'
+    hidden = "<w:r><w:rPr><w:vanish/></w:rPr><w:t>draft</w:t></w:r>"
+    source = convert("a.docx", docx(f"<w:p>{broken}{micro}{run('g')}{hidden}</w:p>"))
+    assert source.text == "1 2 30 μg<!-- left out: hidden text -->\n"
+
+
+def test_an_email_keeps_the_text_on_both_sides_of_a_file(convert):
+    mail, rich = EmailMessage(), EmailMessage()
+    mail.set_content("Plain")
+    mail.make_alternative()
+    rich.set_content("<p>Before", subtype="html")
+    rich.add_attachment(b"%PDF", "application", "pdf", filename="a.pdf", disposition="inline")
+    rich.add_attachment("<p>After", subtype="html", disposition="inline")
+    mail.attach(rich)
+    text = convert("a.eml", mail.as_bytes()).text
+    assert text == 'Before\n\n<!-- left out: attachment "a.pdf" -->\n\nAfter\n'
+
+
+def test_an_email_with_empty_html_is_read_from_its_plain_text(convert):
+    mail = EmailMessage()
+    mail.set_content("At most 10 \n0 kg", params={"format": "flowed", "delsp": "yes"})
+    mail.add_alternative("<p></p>", subtype="html")
+    assert convert("a.eml", mail.as_bytes()).text == "At most 100 kg\n"
+
+
 def test_a_notes_pictures_are_named_however_they_are_written(convert):
     source = convert("a.md", 'Plan <img width="9" src="a.png"> ![[b c.jpg|200]] ![[A note]]')
     assert source.left_out == ('picture "a.png"', 'picture "b c.jpg"')
@@ -222,6 +271,8 @@ def test_an_email_is_decoded_and_its_attachments_are_named(convert):
         ("a.txt", "朱镕基\r\n".encode("utf-16")),
         ("a.md", "\ufeff朱镕基".encode("utf-16-be")),
         ("a.html", "<p>朱镕基".encode("utf-16")),
+        *(("a.html", f"<meta charset={name}><p>朱镕基".encode()) for name in ("utf-16", "none")),
+        ("a.eml", "Content-Type: text/plain; charset=us-ascii\n\n朱镕基".encode()),
         # 镕 is in GBK only, which is what programs mean by gb2312.
         ("a.html", '<meta charset="gb2312"><p>朱镕基'.encode("gbk")),
         (

@@ -1,6 +1,7 @@
 """An e-mail, or a web page saved as one (.mht), as Markdown."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -9,6 +10,7 @@ from typing import cast
 from worklore.recording.sources.conversion.notation import Converted, decode, escape, left_out
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
+_PARTS_OF_A_PAGE = ("text", "image", "font")
 
 
 def convert_mail(data: bytes) -> Converted:
@@ -24,14 +26,14 @@ def _shown(part: EmailMessage) -> Iterator[str]:
         yield left_out("attachment", part.get_filename() or kind)
     elif kind == "message/rfc822":
         yield from (convert_mail(child.as_bytes()).markdown for child in children)
-    elif kind in ("multipart/alternative", "multipart/related"):
-        # The HTML has the tables and superscripts that its plain twin has lost.
+    elif kind == "multipart/alternative":
+        yield from _best_version(children)
+    elif kind == "multipart/related":
         body = part.get_body(("html", "plain"))
-        yield from _shown(cast(EmailMessage, body)) if body else ()
-        # A picture here is named where the HTML shows it, and a style sheet says nothing.
-        for other in part.walk():
-            if other.get_content_maintype() not in ("multipart", "text", "image", "font"):
-                yield left_out("attachment", other.get_filename() or other.get_content_type())
+        for child in children:
+            # A picture here is named where the HTML shows it, and a style sheet says nothing.
+            if child is body or child.get_content_maintype() not in _PARTS_OF_A_PAGE:
+                yield from _shown(child)
     elif children:
         yield from (text for child in children for text in _shown(child))
     elif kind in ("text/plain", "text/html"):
@@ -40,10 +42,23 @@ def _shown(part: EmailMessage) -> Iterator[str]:
         yield left_out("attachment", part.get_filename() or kind)
 
 
+def _best_version(versions: list[EmailMessage]) -> Iterator[str]:
+    """The HTML has the tables and superscripts that its plain twin has lost, unless it is empty."""
+    readable = [each for each in versions if each.get_body(("html", "plain")) is not None]
+    readable.sort(key=lambda each: each.get_body(("html",)) is None)
+    shown = ([*_shown(each)] for each in readable)
+    yield from next((texts for texts in shown if "".join(texts).strip()), ())
+    yield from (text for other in versions if other not in readable for text in _shown(other))
+
+
 def _text(part: EmailMessage) -> str:
     data, charset = cast(bytes, part.get_payload(decode=True)), part.get_content_charset()
     if part.get_content_subtype() == "plain":
-        return escape(decode(data, charset))
+        text = decode(data, charset)
+        if str(part.get_param("delsp")).lower() == "yes":
+            # Such a line was broken to fit, even in the middle of a word or a number.
+            text = re.sub(r"(?<!^--) \r?\n(?:>+ ?| )?", "", text, flags=re.MULTILINE)
+        return escape(text)
     from worklore.recording.sources.conversion.web_page import convert_html, declared_charset
 
     return convert_html(decode(data, charset or declared_charset(data))).markdown

@@ -18,9 +18,12 @@ _RAISED = str.maketrans(_SCRIPTED, f"{SUPERSCRIPT_DIGITS}⁺⁻⁻")
 _LOWERED = str.maketrans(_SCRIPTED, "₀₁₂₃₄₅₆₇₈₉₊₋₋")
 # Ordinals, signs and footnote marks, which read the same without being raised.
 _NEEDS_NO_MARK = re.compile(r"st|nd|rd|th|\W*|\\?\[.*\]")
-_SYNTAX = re.compile(r"[*`]|\\(?=[^\w\s])|(?<!\w)_|_(?!\w)|<(?=!--)|(?<=\])\(")
-_LINE_SYNTAX = re.compile(r"^[ \t]*+(?=>|#+\s|[-+]\s|[-=]+$)", re.MULTILINE)
+_SYNTAX = re.compile(r"[*`]|\\(?=[^\w\s])|(?<!\w)_|_(?!\w)|<(?=!--)|(?<=\])\(|&(?=#?\w+;)")
+_LINE_SYNTAX = re.compile(r"^[ \t]*+(?=>|#+\s|[-+]\s|[-=]+$|\[[^\]\n]++\]:)", re.MULTILINE)
 _NUMBERED = re.compile(r"(\d{1,9})([.)]\s)")
+_FENCED = re.compile(r"(?ms)^((`{3,})\n.*?\n\2)$")
+# Programs that name these write their supersets.
+_MEANT = {"us-ascii": "utf-8", "gb2312": "gb18030", "gbk": "gb18030"}
 
 
 class Converted(NamedTuple):
@@ -32,7 +35,8 @@ class Converted(NamedTuple):
 
 def decode(data: bytes, charset: str | None = None) -> str:
     """By its BOM, else `charset` as a browser would understand that name, else as UTF-8."""
-    text: str = webencodings.decode(data, charset or "utf-8", errors="strict")[0]
+    encoding = webencodings.lookup(_MEANT.get(charset or "", charset or "")) or "utf-8"
+    text: str = webencodings.decode(data, encoding, errors="strict")[0]
     return text
 
 
@@ -89,13 +93,23 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 def with_own_numbers(markdown: str) -> str:
     """Markdown counts on from a list's first number. An item that does not is made plain text."""
-    blocks, expected = markdown.split("\n\n"), None
+    pieces = _FENCED.split(markdown)
+    return "".join(
+        _own_numbers(prose) + code
+        for prose, code in zip(pieces[::3], [*pieces[1::3], ""], strict=True)
+    )
+
+
+def _own_numbers(prose: str) -> str:
+    blocks, expected = prose.split("\n\n"), None
     for index, block in enumerate(blocks):
-        if not _NUMBERED.match(block):
-            expected = expected if block.startswith(" ") else None
-            continue
         numbers = [int(item[1]) for line in block.split("\n") if (item := _NUMBERED.match(line))]
-        if expected in (None, numbers[0]):
+        if not _NUMBERED.match(block) and not block.startswith(" "):
+            expected = None
+        if not numbers:
+            continue
+        first = numbers[0] if expected is None else expected
+        if numbers == list(range(first, first + len(numbers))):
             expected = numbers[-1] + 1
         else:
             plain = re.sub(f"(?m)^{_NUMBERED.pattern}", r"\n\1\\\2", block)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import groupby
 
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Tag
 from bs4.dammit import EncodingDetector
 from markdownify import ATX, MarkdownConverter
 
@@ -28,6 +30,17 @@ _TAG_STYLES = {
     r"text-decoration[\w-]*:[^;]*line-through": "del",
 }
 _RULE = re.compile(r"(?<![^{}])([^{}]++)\{([^{}]*+)\}")
+_KNOWN_STYLE = re.compile("|".join([*_LIST_STYLES, *_TAG_STYLES]))
+# A tab is only a click away, and a hidden body is waiting for its scripts.
+_HIDDEN = (
+    'body :is([hidden], [style*="display:none" i], [style*="display: none" i])'
+    ":not([role=tabpanel], [hidden=until-found])"
+)
+# Markdownify takes these for parts of a line, so their figures would run together.
+_BLOCKS = (
+    "address, aside, center, details, dialog, fieldset, figure, footer, form, header, hgroup, "
+    "legend, main, nav, summary, textarea"
+)
 _LABEL = re.compile(r"[(（第\d]|\w{1,4}[.)、]|$")
 _NOT_TEXT = {
     "img": "picture",
@@ -39,11 +52,14 @@ _NOT_TEXT = {
     "iframe": "embedded page",
     "object": "embedded object",
     "embed": "embedded object",
+    "unseen": "hidden text",
 }
 
 
 def declared_charset(data: bytes) -> str | None:
-    return EncodingDetector.find_declared_encoding(data, is_html=True)
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+    return None if declared and declared.startswith(("utf-16", "unicode")) else declared
 
 
 def convert_html(html: str) -> Converted:
@@ -52,7 +68,14 @@ def convert_html(html: str) -> Converted:
     _styles_as_tags(page)
     for unseen in page.find_all(["title", "script", "style", "template"]):
         unseen.extract()
-    for ordered in page.find_all("ol"):
+    for hidden in page.select(_HIDDEN):
+        if hidden.name == "li":
+            hidden.wrap(page.new_tag("div"))  # Or its mark would start the next item's line.
+        hidden.replace_with(page.new_tag("unseen") if hidden.get_text().strip() else "")
+    for block in page.select(_BLOCKS):
+        block.name = "div"
+    # The inner ones first, while the lists around them are still lists.
+    for ordered in reversed(page.find_all("ol")):
         _number_items(ordered)
     converter = _Converter(heading_style=ATX, bullets="-", wrap=True, wrap_width=None)
     return Converted(converter.convert_soup(page), title)
@@ -60,24 +83,32 @@ def convert_html(html: str) -> Converted:
 
 def _styles_as_tags(page: BeautifulSoup) -> None:
     sheets = re.sub(r"(?s)/\*.*?\*/", "", "".join(sheet.get_text() for sheet in page("style")))
-    rules = {
-        selector.strip().rpartition(".")[2]: declarations
-        for selectors, declarations in _RULE.findall(sheets)
-        for selector in selectors.split(",")
-    }
-    for element in page.select("[style], [class], ol"):
-        # A list's numbers may be styled on its items.
-        tags = ["ol", "li"] if element.name == "ol" else [element.name]
-        names = [*element.get_attribute_list("class"), *tags]
-        style = ";".join([str(element.get("style", "")), *(rules.get(name, "") for name in names)])
+    for selector, declarations in _RULE.findall(sheets):
+        if _KNOWN_STYLE.search(declarations):
+            # Soup Sieve raises on what only a browser can match, such as `::before`.
+            with suppress(Exception):
+                for element in page.select(selector.rpartition(";")[2]):
+                    element["style"] = f"{element.get('style', '')};{declarations}"
+    for element in page.select("[style]"):
+        style = str(element["style"])
         for pattern, name in _TAG_STYLES.items():
-            if element.name in ("span", "font", "a", "p") and re.search(pattern, style):
-                inner = page.new_tag(name)
-                inner.extend(element.contents[:])
-                element.append(inner)
+            if element.name not in ("sup", "sub") and re.search(pattern, style):
+                _wrap_contents(page, element, name)
+        # A list's numbers may be styled on its items.
+        listing = element.parent if element.name == "li" else element
         for pattern, kind in _LIST_STYLES.items():
-            if element.name == "ol" and re.search(pattern, style):
-                element["type"] = kind
+            if listing and listing.name == "ol" and re.search(pattern, style):
+                listing["type"] = kind
+
+
+def _wrap_contents(page: BeautifulSoup, element: Tag, name: str) -> None:
+    if element.name in ("table", "thead", "tbody", "tfoot", "tr", "ol", "ul"):
+        for child in element.find_all(True, recursive=False):
+            _wrap_contents(page, child, name)
+    else:
+        inner = page.new_tag(name)
+        inner.extend(element.contents[:])
+        element.append(inner)
 
 
 def _integer(element: Tag, attribute: str, default: int) -> int:
@@ -87,7 +118,7 @@ def _integer(element: Tag, attribute: str, default: int) -> int:
 
 def _number_items(ordered: Tag) -> None:
     """A list that Markdown would count differently becomes paragraphs that say their numbers."""
-    items = ordered.find_all("li", recursive=False)
+    items = [li for li in ordered("li") if li.find_parent(["ol", "ul", "li"]) is ordered]
     step = -1 if ordered.has_attr("reversed") else 1
     numbers = [_integer(ordered, "start", len(items) if step < 0 else 1) - step]
     for item in items:
@@ -97,7 +128,8 @@ def _number_items(ordered: Tag) -> None:
         for element in (ordered, *items):
             element.name = "div"
         return
-    if not style and numbers == list(range(max(numbers[0], -1), numbers[0] + len(numbers))):
+    counts_on = numbers == list(range(max(numbers[0], -1), numbers[0] + len(numbers)))
+    if counts_on and not style and all(item.parent is ordered for item in items):
         ordered["start"] = str(numbers[0] + 1)
         return
     ordered.name = "div"
@@ -155,16 +187,24 @@ class _Converter(MarkdownConverter):  # type: ignore[misc]
     def convert_input(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if el.get("type") in ("checkbox", "radio"):
             return "☑ " if el.has_attr("checked") else "☐ "
-        return ""
+        is_shown = el.get("value") and el.get("type") not in ("hidden", "password")
+        return f" {notation.escape(str(el['value']))} " if is_shown else ""
+
+    def convert_option(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f" {'☑' if el.has_attr('selected') else '☐'} {text.strip()} "
+
+    def convert_button(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f" {text} "
+
+    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        code = text.lstrip("\n").rstrip()
+        return f"\n\n{fence}\n{code}\n{fence}\n\n" if code else ""
 
     def _table(self, table: Tag, parent_tags: set[str]) -> str:
-        rows = [
-            row.find_all(["td", "th"], recursive=False)
-            for row in table.find_all("tr")
-            if row.find_parent("table") is table
-        ]
-        captions = table.find_all("caption", recursive=False)
-        blocks = [self._content(caption, parent_tags) for caption in captions]
+        rows = _take_rows(table)
+        # What remains is the caption, and whatever else stood in no cell.
+        blocks = [self._content(table, parent_tags)]
         if table.get("role") == "presentation" or max(map(len, rows), default=0) < 2:
             # Such a table only lays out the page.
             blocks += (self._content(cell, parent_tags) for row in rows for cell in row)
@@ -175,9 +215,23 @@ class _Converter(MarkdownConverter):  # type: ignore[misc]
         return "\n\n{}\n\n".format("\n\n".join(filter(None, blocks)))
 
     def _content(self, element: Tag, parent_tags: set[str]) -> str:
-        children = (each for each in element.children if not isinstance(each, Comment))
-        text = "".join(self.process_element(each, parent_tags) for each in children)
+        element.name = "div"
+        text = self.process_tag(element, parent_tags)
         return re.sub(r"\n\s*\n", "\n\n", text).strip()
+
+
+def _take_rows(table: Tag) -> list[list[Tag]]:
+    """Takes the cells out of a table, in rows as a browser shows them, however loose the HTML."""
+    cells = [c for c in table(["td", "th"]) if c.find_parent(["table", "td", "th"]) is table]
+    places = {"thead": 0, "tfoot": 2}
+    cells.sort(key=lambda c: places.get((c.find_parent([*places, "table"]) or table).name, 1))
+    rows = [[*row] for _, row in groupby(cells, lambda c: id(c.find_parent(["tr", "table"])))]
+    for cell in cells:
+        cell.extract()
+    for row in table("tr"):
+        if row.find_parent("table") is table:
+            row.name = "div"
+    return rows
 
 
 def _links_within_page(element: Tag | None) -> bool:

@@ -20,6 +20,7 @@ _NOT_TEXT = {"oMath": "formula", "chart": "chart", "relIds": "diagram", "altChun
 # LibreOffice lowers a subscript by far less than it raises a superscript.
 _SHIFTED = re.compile(r"[4-9]|-[2-9]|-?\d\d")
 _LONGEST_SHIFTED = 6
+_OFF = {"0", "false", "off"}
 # Carries the name of what is left out through the HTML, where a comment would be dropped.
 _OMISSION = "\ufdd3"
 
@@ -70,6 +71,9 @@ def _spelt_out(document: Element, styles: Styles, numbering: Numbering) -> bytes
             _format(element, styles)
         elif element.tag == f"{W}tr":
             _fill_skipped_columns(element)
+        elif name in ("cr", "ptab") or (name == "br" and element.get(f"{W}type")):
+            # Mammoth drops these, which would join the figures on either side.
+            element.tag, element.attrib = f"{W}tab", {}
         elif name in ("fldSimple", "oMathPara", "ruby", "rubyBase", "dir", "bdo"):
             # Mammoth drops these with their text, such as the 3 of "see clause 3".
             element.tag = f"{W}smartTag"
@@ -129,8 +133,24 @@ def _format(run: Element, styles: Styles) -> None:
     ):
         alignment = "subscript" if setting("position").startswith("-") else "superscript"
     properties.insert(0, Element(f"{W}vertAlign", {f"{W}val": alignment}))
-    if {setting("strike"), setting("dstrike")} - {"0", "false", "off"}:
+    if {setting("strike"), setting("dstrike")} - _OFF:
         properties.insert(0, Element(f"{W}strike"))
+    if setting("vanish") not in _OFF and run.findtext(f"{W}t", "").strip():
+        run[:] = _run(f"{_OMISSION}hidden text{_OMISSION}")
+    elif any(layer.find(f"{W}rFonts[@{W}ascii='Symbol']") is not None for layer in layers):
+        run[:] = [each for child in run for each in _as_symbols(child)]
+
+
+def _as_symbols(child: Element) -> Iterator[Element]:
+    """In the font Symbol an m is a μ, so 5 μg would otherwise become 5 mg."""
+    if child.tag != f"{W}t":
+        yield child
+        return
+    for char in child.text or "":
+        if "!" <= char <= "~" or "\xa1" <= char <= "\xfe" or "\uf021" <= char <= "\uf0fe":
+            yield Element(f"{W}sym", {f"{W}font": "Symbol", f"{W}char": f"{ord(char):04X}"})
+        else:
+            yield from _run(char)
 
 
 def _fill_skipped_columns(row: Element) -> None:
