@@ -175,6 +175,21 @@ def test_a_path_in_the_repository_is_never_masked(repo, path):
     assert "[user]" not in repo.run("show", recorded.id).stdout
 
 
+def test_two_corrections_that_decide_differently_are_warned_of_until_settled(project):
+    old = record(project, confirmed_items=["Keep logs 30 days"])
+    first = record(project, supersedes=[old.id], confirmed_items=["Keep logs 7 days"])
+    record(project, supersedes=[old.id], confirmed_items=["-"])
+    assert list(project.check()) == []
+
+    second = record(project, supersedes=[old.id], confirmed_items=["Keep logs 90 days"])
+    retitled = record(project, supersedes=[second.id])
+    warned = {each.path for each in project.check() if each.code == "superseded-source"}
+    assert warned == {first.path, retitled.path}
+
+    record(project, supersedes=[first.id, retitled.id], confirmed_items=["Keep logs 90 days"])
+    assert list(project.check()) == []
+
+
 def test_a_record_dated_in_the_future_is_warned_of_and_closes_nothing(project):
     ahead = (datetime.now(UTC) + timedelta(hours=8)).isoformat()
     skewed = record(project, created_at=ahead, next_steps=["Old"])

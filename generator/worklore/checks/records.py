@@ -1,6 +1,6 @@
 """Checks session records. One that git has cannot be edited, so it never fails a build here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from worklore.diagnostics import Diagnostic, problem
 from worklore.model.session import Session
@@ -30,11 +30,45 @@ def _problems(workspace: Workspace, session: Session) -> Iterator[Diagnostic]:
             )
             remedy = f"Merge the branch that has it, or correct this with `{correction}`."
             yield problem("unknown-superseded", session.path, old.line, what, remedy)
+    if rival := _rival(workspace, session):
+        what = f"This record and `{rival.id}` correct the same record, and decide differently."
+        remedy = f"Record what holds with `{correction} --supersedes {rival.id} --decision TEXT`."
+        line = file.line_of_key("supersedes")
+        yield problem("superseded-source", session.path, line, what, remedy)
     if record.is_future:
         what = f"This session is dated `{record.created_at}`, which is in the future."
         remedy = f"Check the clock, then correct it with `{correction}`."
         found = problem("future-date", session.path, file.line_of_key("created_at"), what, remedy)
         yield found.as_note() if session.is_history else found
+
+
+def _rival(workspace: Workspace, session: Session) -> Session | None:
+    """A correction that also stands, as when two branches corrected one record and were merged."""
+    later = workspace.superseded_by
+    if not session.record.supersedes or not _decided(session) or session.id in later:
+        return None
+    earlier = _reached(workspace, [session], lambda each: each.record.supersedes)
+    for other in _reached(workspace, earlier, lambda each: (s.id for s in later.get(each.id, ()))):
+        if other.id not in later and _decided(other) not in (set(), _decided(session)):
+            return other
+    return None
+
+
+def _decided(session: Session) -> set[str]:
+    return {item.text for item in session.record.confirmed_items}
+
+
+def _reached(
+    workspace: Workspace, start: list[Session], step: Callable[[Session], Iterable[str]]
+) -> list[Session]:
+    """`start`, and each session that a chain of steps leads to."""
+    found, seen = [*start], {each.id for each in start}
+    for session in found:
+        for other in map(workspace.session, step(session)):
+            if other and other.id not in seen:
+                seen.add(other.id)
+                found.append(other)
+    return found
 
 
 def _missing_source(workspace: Workspace, listed: Part) -> Iterator[Diagnostic]:
