@@ -147,6 +147,7 @@ def test_a_private_key_is_masked_behind_any_margin(margin):
         f'The API key id is {KEY}. The public key is {KEY}. {{"token": null, "trace": "{KEY}"}}',
         f"API_KEY=\nBUILD={KEY}\nThe token was fixed. Its trace is {KEY}",
         f"The password was reset in commit: {HEX}; the token docs: https://example.org/?v={KEY}",
+        f"Sent [masked-github-token] and the trace is {KEY}",
         'PWD=C:\\work\\app2 get_secret("prod-db-v2") PASSWORD_HASHER=Argon2Hasher',
         "user:password@tcp(host) %s:%s@tcp(%s) DB_PASSWORD=${S3_K8S_B64_PASSWORD}",
         f"![Password prompt](https://example.org/{HEX}/prompt.svg)",

@@ -290,11 +290,12 @@ CONTEXTS = (
         _is_generated,
     ),
     # As in "the password for staging is …", `apiKey: String = …` or `setPassword(…)`.
+    # A name that ends in a bracket is that of a mask.
     *(
         Context(
             kind,
             words,
-            rf"(?P<word>(?i:{'|'.join(words)}){ending})s?+(?![a-z]){_LEADS_TO}"
+            rf"(?P<word>(?i:{'|'.join(words)}){ending})s?+(?![a-z\]]){_LEADS_TO}"
             rf"(?={_PLAIN}{{0,40}}?\d)(?P<hide>{_BARE})",
             _is_given_later,
         )
