@@ -20,9 +20,14 @@ def read(project, *blocks):
         "\ufeff## Session 2: Second",
         "  ## Session 2: Second",
         "##Session 2: Second",
+        "## Session 2. Second",
+        "## Session 2 | Second",
+        "## 会话 2、Second",
+        "## **Session 2: Second**",
+        "## **Session 2**: Second",
     ],
 )
-def test_a_heading_with_odd_white_space_reads_like_the_clean_one(project, heading):
+def test_a_heading_typed_another_way_reads_like_the_clean_one(project, heading):
     first = journal_block(1, "First")
     clean = [(each.id, each.title) for each in read(project, first, SECOND)]
     odd = read(project, first, SECOND.replace("## Session 2: Second", heading))

@@ -18,6 +18,9 @@ _SESSION_HEADING = re.compile(
 )
 # Four spaces or a tab before it would make it code.
 _LOOSE_HEADING = re.compile(r"[^\S\t]{0,3}+(#{2,3}+)(?!#)(.*)", re.DOTALL)
+# Other ways to type `## Session 7: title`.
+_IN_BOLD = re.compile(r"(?<=^## )\*\*(?=Session|会话)(.+?)\*\*", re.IGNORECASE)
+_NOT_A_COLON = re.compile(r"(?i)^(## (?:Session|会话) ?#?\d++) ?(?:[.)|·] |[、．])")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _HEADING_START = 8
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)")
@@ -64,7 +67,7 @@ def session_heading(line: str) -> SessionHeading | None:
         return None
     # The line as typed goes first, since a session's id is made from its title.
     match = _SESSION_HEADING.fullmatch(line.rstrip()) or _SESSION_HEADING.fullmatch(
-        line := plain_heading(line)
+        line := _NOT_A_COLON.sub(r"\1: ", _IN_BOLD.sub(r"\1", plain_heading(line)))
     )
     if match is None:
         return None
