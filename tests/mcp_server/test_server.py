@@ -181,10 +181,11 @@ def test_one_value_is_taken_for_a_list_and_other_mistakes_are_explained(repo):
     repo.write("sources/policy.md", "Thirty days.")
     with connected(repo) as agent:
         given = {"next_steps": "[ ] Oil, then paint", "tests": '["a", "b"]', "issues": 7}
+        given |= {"body": None, "checkpoint": None}
         ids = [agent.call("record_session", title="T", commits="HEAD, 0123456", **given)["id"]]
         for items in ("No deploys", {"text": "A month", "source_ids": "policy"}):
             ids.append(agent.call("update_project_state", confirmed_items=items)["id"])
-        said = agent.refusal("record_session", checkpoint="perhaps", issues=[{}])
+        said = agent.refusal("record_session", checkpoint="perhaps", issues=[True])
 
     first, own, cited = (repo.read().sources[id_].record for id_ in ids)
     assert (first.next_steps, first.tests) == (["[ ] Oil, then paint"], ["a", "b"])

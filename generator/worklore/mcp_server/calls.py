@@ -42,10 +42,11 @@ def root_in(root: Root, folder: str | None) -> Root:
 
 
 def as_meant(arguments: dict[str, Any], properties: dict[str, Any]) -> dict[str, Any]:
-    """One value where the schema wants a list is a list of one."""
+    """One value where the schema wants a list is a list of one, and null is not given."""
     return {
         name: as_list(value) if _wants_list(properties[name]) else value
         for name, value in arguments.items()
+        if value is not None
     }
 
 

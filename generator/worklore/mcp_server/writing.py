@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from mcp.types import CallToolResult
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, model_validator
 
 from worklore.maintainer.trigger import start_run
 from worklore.mcp_server.calls import Task, Worktree, as_list, result, root_in
@@ -52,7 +52,7 @@ class WritingTools:
         commits: Annotated[Texts, Field(description="Hashes. git adds subjects and paths.")] = None,
         body: Annotated[str, Field(description="Markdown notes: findings, dead ends.")] = "",
         task: Task = None,
-        issues: list[str | int] | None = None,
+        issues: list[str | StrictInt] | None = None,
         keywords: Texts = None,
         status: str | None = None,
         paths: Annotated[Texts, Field(description="Files changed but not committed.")] = None,
