@@ -169,6 +169,7 @@ class DecisionRecord(NamedTuple):
     replaced_by: tuple[str, ...] = ()
     replaces: tuple[str, ...] = ()
     superseded_by: tuple[str, ...] = ()
+    summary: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -188,6 +189,10 @@ class Document(Source):
     @property
     def is_decision_record(self) -> bool:
         return self.decision is not None
+
+    @property
+    def summary(self) -> str | None:
+        return self.decision.summary if self.decision else None
 
     @property
     def status(self) -> str | None:

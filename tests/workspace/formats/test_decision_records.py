@@ -1,6 +1,7 @@
 import pytest
 
 from worklore import find_root, get_context, search, show_source
+from worklore.site.prose.plain import describe
 
 OLD, NEW = "doc-docs-adr-0001-poll", "doc-docs-adr-0002-push"
 
@@ -25,6 +26,12 @@ def pair(project, old, new="# Push\n"):
         ("# Poll\n\n* **Status:** ✅ Accepted <!-- optional -->\n", "accepted"),
         ("# Poll\n\n| Status | Proposed |\n|---|---|\n", "proposed"),
         ("# Poll\n\n## Status\n\n~~Proposed~~\n\nRejected\n", "rejected"),
+        ("Poll\n====\n\nStatus\n------\n\nAccepted\n", "accepted"),
+        ("# Poll\n\n## Status: Rejected\n", "rejected"),
+        ("# Poll\n\n*Status*: _Deprecated_\n", "deprecated"),
+        ("# Poll\n\n## Status\n\n2026-01-02 Proposed\n\n2026-02-03 Accepted\n", "accepted"),
+        ("# Poll\n\n## Status\n\nAccepted\n\nRejected options are below.\n", "accepted"),
+        ("# Poll\n\n## Context\n\nCron was\nreplaced by [push](0002-push.md).\n", None),
         ("# 轮询\n\n状态：已废弃\n", "deprecated"),
         ("# Poll\n\n- Status: accepted, partly superseded by ADR-0002\n", "accepted"),
         ("# Poll\n\n- Status: [draft | accepted | rejected]\n", None),
@@ -46,6 +53,8 @@ def test_the_status_is_read_in_every_style(project, text, status):
         ('---\nstatus: "superseded by ADR-0002"\n---\n# Poll\n', "# Push"),
         ("# Poll\n\n- Status: superseded by [0002-push](0002-push.md)\n", "# Push"),
         ("# Poll\n\n* **Status:** ~~Accepted~~ Superseded by ADR-0002\n", "# Push"),
+        ("# Poll\n\n## Status\n\nSuperseded by:\n\n- [2. Push](0002-push.md)\n", "# Push"),
+        ("# Poll\n\n## Status\n\nAccepted. Superseded by [2. Push](0002-push.md).\n", "# Push"),
         ("# 轮询\n\n状态：已被 ADR-2 取代\n", "# Push"),
         ("# Poll\n\n- Status: accepted\n", "# Push\n\n## Links\n\n- Supersedes [1](0001-poll.md)"),
     ],
@@ -59,6 +68,32 @@ def test_either_record_may_name_the_other(project, old, new):
 def test_a_proposal_supersedes_nothing_yet(project):
     workspace = pair(project, "Status: accepted", "Status: proposed\n\nSupersedes ADR-0001")
     assert workspace.source(OLD).status == "accepted"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Supersedes [1](0001-poll.md) in part",
+        "Supersedes the retry section of ADR-0001",
+        "Supersedes [an old page](../old.md); see [1](0001-poll.md)",
+    ],
+)
+def test_a_mention_or_a_part_retires_no_record(project, text):
+    assert pair(project, "Status: accepted", text).source(OLD).status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("sections", "description"),
+    [
+        ("## Context\n\nIt is slow.\n\n## Decision\n\nWe **poll**.\n", "We poll."),
+        ("## Decision Drivers\n\nCost\n\n## Decision Outcome\n\nChosen: poll\n", "Chosen: poll"),
+        ("## Decision\n\nPoll, because\n\n* it is simple\n", "Poll, because: it is simple"),
+        ("## Problem\n\nIt is slow.\n", "It is slow."),
+    ],
+)
+def test_it_is_described_by_what_it_decides(project, sections, description):
+    workspace = pair(project, f"# Poll\n\nDate: 2026-03-02\n\n## Status\n\nAccepted\n\n{sections}")
+    assert describe(workspace.source(OLD)) == description
 
 
 def test_templates_and_indexes_are_no_decisions(project):

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise
 from urllib.parse import unquote
 
 from worklore.markdown.outline import code_lines, links
@@ -32,8 +32,20 @@ _NUMBERED_NAME = re.compile(r"(?P<adr>adr[-_ ]?)?(?P<number>\d{1,8})(?!\d)", re.
 _NUMBER = re.compile(r"(?:ADR[-_ ]?#?|#|^\s*|(?:,|\band)\s+)(\d{1,8})(?![\d-])", re.IGNORECASE)
 _UNSAID = re.compile(r"<!--.*?(?:-->|\Z)|~~[^~\n]++~~", re.DOTALL)
 _DECORATION = re.compile(r"^[\s>|]*+(?:[-*+]\s++)?|\*\*|__")
-_FIELD = re.compile(r"(status|状态|date|日期)\s*+[:：|]\s*+(.*)", re.IGNORECASE)
-_STATUS_HEADING = re.compile(r"#{1,4}\s++(?:\d+\.\s*+)?(?:status|状态)[\s:：#]*", re.IGNORECASE)
+_FIELD = re.compile(
+    r"[*_]?(status|状态|date|日期)[*_]?\s*+(?:[:：|][*_]?|$)\s*+(.*)", re.IGNORECASE
+)
+_UNDERLINED = re.compile(r"(?<=\n\n)(\w.*)\n-{3,}[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^(?:#{2,6}|#(?= +(?:status|状态)\W*$)) +(?:\d+\. *)?(.*)", re.I | re.M)
+_DECISION_HEADING = re.compile(
+    r"(?:the )?decisions?(?: outcome)?|决[策定](?:结果|内容)?", re.IGNORECASE
+)
+_LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]\s|\||\*\*)")
+_SENTENCE_END = re.compile(r"(?<=\w)\. +(?=Super[sc]ede)")
+_BEFORE_A_LIST = re.compile(r"\A\w.*\w(?=\n+[-*+] )")
+_LINK_TEXT = re.compile(r"\[[^\[\]]*+\](?=\()")
+_NEXT_CLAUSE = re.compile(r"[;；。]|\.\s|\ssee\s", re.IGNORECASE)
+_IN_PART = re.compile(r"(?<![\w/-])(?:part(?:s|ly|ially)?|sections?)(?![\w/-])|部分", re.IGNORECASE)
 # adr-tools spells it with a c.
 _RELATION = re.compile(
     r"\W*+(?:(?P<by>(?:super[sc]eded|replaced)[ _-]by\b|已?被(?=.*(?:取代|替代)))"
@@ -59,24 +71,23 @@ def read_decision(document: Document) -> Document:
     is_placed = any(map(DECISION_FOLDER.fullmatch, folders[-2:])) or (numbered and numbered["adr"])
     if not (is_placed or numbered) or _NOT_A_DECISION.fullmatch(stem):
         return document
-    lines = _prose_lines(document.files[0].text)
-    fields: dict[str, str] = {}
-    for line in takewhile(lambda line: not line.startswith("## "), lines):
-        if field := _FIELD.match(line):
-            key = "status" if field[1].lower() in ("status", "状态") else "date"
-            fields.setdefault(key, field[2].strip("\"' |"))
-    said = fields.get("status") or _status_section(lines)
-    status = _status(said)
+    head, sections = _sections(document.files[0].text)
+    fields = _fields(head, sections)
+    said = [each for line in fields.get("status", []) for each in _SENTENCE_END.split(line)]
+    status = _latest_status(said)
     # Elsewhere, a numbered file may be a chapter or a meeting's notes.
     if not is_placed and status not in _STATUSES:
         return document
-    relations = [
-        found for line in dict.fromkeys([said, *lines]) if (found := _RELATION.match(line))
-    ]
+    # Further down, a sentence that is wrapped may have any words at the start of a line.
+    openings = (line for text in sections.values() for line in _openings(text))
+    lines = dict.fromkeys([*said, *_plain_lines(head), *openings])
+    relations = [*filter(None, map(_RELATION.match, lines))]
     replaced_by = [name for r in relations if r["by"] for name in _named(r["others"], document)]
     replaces = [name for r in relations if not r["by"] for name in _named(r["others"], document)]
-    day = fields.get("date") or re.sub(r"^(\d{4})(\d\d)(\d\d)", r"\1-\2-\3", name)
-    decision = DecisionRecord(status, valid_date(day), tuple(replaced_by), tuple(replaces))
+    [day, *_] = fields.get("date") or [re.sub(r"^(\d{4})(\d\d)(\d\d)", r"\1-\2-\3", name)]
+    decision = DecisionRecord(
+        status, valid_date(day), tuple(replaced_by), tuple(replaces), summary=_summary(sections)
+    )
     return replace(document, decision=decision)
 
 
@@ -102,28 +113,64 @@ def with_successors(documents: list[Document]) -> list[Document]:
     return [settled(document) for document in documents]
 
 
-def _prose_lines(text: str) -> list[str]:
-    """Less code, comments and struck-out words, where a status is an example or has ended."""
+def _sections(text: str) -> tuple[str, dict[str, str]]:
+    """What comes before the first section, and each section's text by its heading.
+
+    Code, comments and struck-out words are left out: a status there is an example, or has ended.
+    """
     code = code_lines(text)
     prose = "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in code)
-    return [_DECORATION.sub("", line).strip() for line in _UNSAID.sub("", prose).split("\n")]
+    head, *pieces = _HEADING.split(_UNDERLINED.sub(r"## \1", _UNSAID.sub("", prose)))
+    sections: dict[str, str] = {}
+    for heading, section in zip(pieces[::2], pieces[1::2], strict=True):
+        sections.setdefault(heading.strip("#*:： \t"), section.strip())
+    return head, sections
 
 
-def _status_section(lines: list[str]) -> str:
-    start = next((at for at, line in enumerate(lines) if _STATUS_HEADING.fullmatch(line)), None)
-    if start is None:
-        return ""
-    section = [
-        *takewhile(lambda line: line[:1] != "#", [line for line in lines[start + 1 :] if line])
-    ]
-    # A section may keep the earlier statuses too.
-    ended = (line for line in section if _status(line) in ("superseded", "deprecated"))
-    return next(ended, section[0] if section else "")
+def _fields(head: str, sections: dict[str, str]) -> dict[str, list[str]]:
+    """The lines that give the `status` and the `date`, each as a field or under a heading."""
+    fields: dict[str, list[str]] = {}
+    for label, text in (*((line, "") for line in _plain_lines(head)), *sections.items()):
+        if field := _FIELD.match(label):
+            key = "status" if field[1].lower() in ("status", "状态") else "date"
+            # What follows a colon may be on the next line.
+            value = field[2].strip("\"' |") or re.sub(r"(?<=[:：])\s++(?:[-*+] )?", " ", text)
+            fields[key] = fields.get(key) or _plain_lines(value)
+    return fields
+
+
+def _plain_lines(text: str) -> list[str]:
+    return [plain for line in text.split("\n") if (plain := _DECORATION.sub("", line).strip())]
+
+
+def _openings(section: str) -> Iterator[str]:
+    """The first line of each paragraph and list item."""
+    for before, line in pairwise(["", *section.split("\n")]):
+        if not before.strip() or _LIST_ITEM.match(line):
+            yield from _plain_lines(line)
+
+
+def _summary(sections: dict[str, str]) -> str | None:
+    """What was decided, else the first section that is more than a status or a date."""
+    said = {title: text for title, text in sections.items() if text and not _FIELD.match(title)}
+    decided = (text for title, text in said.items() if _DECISION_HEADING.fullmatch(title))
+    summary = next(decided, next(iter(said.values()), None))
+    # MADR writes "Chosen option: x, because" above a list. A colon ties the two together.
+    return summary and _BEFORE_A_LIST.sub(r"\g<0>:", summary)
+
+
+def _latest_status(said: list[str]) -> str | None:
+    """A section may keep the earlier statuses too, in either order."""
+    statuses = [*map(_status, said)] or [None]
+    later = ["superseded", "deprecated"]
+    if statuses[0] in ("proposed", "draft"):
+        later += ["accepted", "rejected"]
+    return next((each for each in later if each in statuses), statuses[0])
 
 
 def _status(said: str) -> str | None:
     """One of the usual words, else the status as written. A template's choice of many is none."""
-    words = re.sub(r"^[\W_]+", "", plain_text(parse(said).html)).strip().lower()
+    words = re.sub(r"^(?:[\W_]|\d{4}-\d\d-\d\d)+", "", plain_text(parse(said).html)).strip().lower()
     if not words or " | " in words:
         return None
     usual = (status for status, forms in _STATUSES.items() if re.match(forms, words))
@@ -131,7 +178,13 @@ def _status(said: str) -> str | None:
 
 
 def _named(text: str, document: Document) -> Iterator[str]:
-    """The records that `text` links to, or else numbers, as `_names_of` spells them."""
+    """The records that `text` links to, or else numbers, as `_names_of` spells them.
+
+    Only its first clause counts. A record that is replaced in part still stands.
+    """
+    text = _NEXT_CLAUSE.split(_LINK_TEXT.sub("[_]", text))[0]
+    if _IN_PART.search(text):
+        return
     folder = posixpath.dirname(document.path)
     linked = [unquote(link.destination) for link in links(parse(text, positions=True))]
     for path in (each.partition("#")[0] for each in linked):
