@@ -210,3 +210,19 @@ def test_catching_up_does_not_make_others_commits_a_sessions_own(repo, subject, 
     history = repo.read().history
     assert (brought in history.recorded_by) == is_own_work
     assert {commit.merged_branch for commit in history.recent} <= {None, "doors"}
+
+
+def test_a_subject_that_only_names_a_file_is_no_evidence(branch):
+    old = change(branch, "Update README.md", {"README.md": "Lockers\n"}, "--date=2020-01-01T09:00")
+    branch.git("switch", "--quiet", "main")
+    change(branch, "Update README.md", {"README.md": "Doors\n"})
+    record(branch, "Abandoned", old)
+    assert everywhere(branch) == [(None, None)]
+
+
+def test_a_fixup_lands_in_the_commit_that_it_names(branch):
+    change(branch, "Count the lockers", {"count.py": COUNT})
+    fixup = change(branch, "fixup! Count the lockers", {"count.py": COUNT + "LIMIT = 9\n"})
+    record(branch, "Review", fixup)
+    branch.git("-c", "sequence.editor=:", "rebase", "--quiet", "-i", "--autosquash", "main")
+    assert [hash_ for hash_, _ in everywhere(branch)] == [branch.git("rev-parse", "HEAD~1")]

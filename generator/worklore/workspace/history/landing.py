@@ -23,7 +23,9 @@ LandedBy = Literal["hash", "rewritten", "squashed"]
 _NAMED_HASH = re.compile(r"^(?:(\(cherry picked from) )?commit ([0-9a-f]{40,64})\b", re.MULTILINE)
 _REQUEST_NUMBER = re.compile(r" \([#!]\d+\)$")
 _TYPE = re.compile(r"^\w+(?:\([^)]*\))?!?[:：]")
-_WORD = re.compile(r"[a-z0-9]+|[^\W\d_a-z]{1,2}")
+_FIXUP = re.compile(r"^(?:(?:fixup|squash|amend)! )+")
+# A path is one word: "Update README.md" is as common as "Fix typo".
+_WORD = re.compile(r"[a-z0-9]+(?:[./_][a-z0-9]+)*|[^\W\d_a-z]{1,2}")
 # "Fix typo" is the subject of many commits. One of this many words is seldom written twice.
 _DISTINCTIVE_WORDS = 3
 # The share of a commit's lines that another must also add, to hold its work.
@@ -125,11 +127,13 @@ class LandingSearch:
         """A squash lists the subject, or one commit alone has it."""
         found = {}
         for lost in wanted:
-            said = self._possible(lost, self._saying.get(lost.subject, []))
+            # A fixup names the commit that a rebase folds it into.
+            subject = lost.subject if lost.subject in self._saying else _FIXUP.sub("", lost.subject)
+            said = self._possible(lost, self._saying.get(subject, []))
             same = [each for each in said if each.subject == lost.subject]
             listing = [each for each in said if each not in same]
             stamped = [each for each in same if each.authored_at == lost.authored_at]
-            is_distinctive = len(_words(lost.subject)) >= _DISTINCTIVE_WORDS
+            is_distinctive = len(_words(subject)) >= _DISTINCTIVE_WORDS
             if stamped:
                 found[lost] = stamped[0]
             elif listing and (is_distinctive or (lost.paths and len(listing) == 1)):
