@@ -57,6 +57,16 @@ def test_the_steps_of_a_merged_branch_go_quiet(repo, land):
     assert "Go on" not in worklore.get_context(root_of(repo))["text"]
 
 
+def test_a_record_with_no_commits_goes_quiet_when_a_squash_brings_it(repo):
+    for name in ("clock", "other"):
+        repo.git("switch", "--quiet", "-c", name)
+        change(repo, f"Add {name}", {f"{name}.py": name})
+        record(repo, name, next_steps=["Go on"])
+    assert threads(repo) == {"clock": None, "other": None}
+    squash(repo, "clock", "Clock (#2)")
+    assert threads(repo) == {"clock": "merged"}
+
+
 def test_old_steps_are_briefed_only_to_whoever_returns_to_their_branch(repo):
     repo.record("s-old", title="Old", branch="feat", next_steps=["Add the throttle"])
     assert threads(repo) == {"Old": None}

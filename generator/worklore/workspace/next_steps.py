@@ -76,6 +76,9 @@ class _Merges:
         landings = filter(None, (history.landing(session, hash_) for hash_ in session.commits))
         if any(each.commit.hash not in self._unmerged for each in landings):
             return True
+        # With no commit to go by, the record shows it: a squash brings it along with the code.
+        if not session.commits and session.record.origin is None and session.path in self._added:
+            return True
         # An earlier branch may have had the same name. A merge's time has no fraction of a second.
         return self._merged_at.get(branch, float("-inf")) > session.order[0] - 1
 
@@ -90,6 +93,13 @@ class _Merges:
     @cached_property
     def _unmerged(self) -> set[str]:
         return set(hashes_after(self._top, refs_of(self._default))) if self._default else set()
+
+    @cached_property
+    def _added(self) -> set[str]:
+        """The files that came into the default branch together with code."""
+        merged = (c for c in self._history.span if c.parents and c.hash not in self._unmerged)
+        work = (c for c in merged if c.has_code(self._history.root.prefix))
+        return {change.path for c in work for change in c.changes if change.status == "A"}
 
     @cached_property
     def _merged_at(self) -> dict[str | None, int]:
