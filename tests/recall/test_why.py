@@ -81,6 +81,7 @@ def test_of_the_sessions_in_a_squash_only_those_that_touched_the_file_explain_it
     ("path", "message"),
     [
         ("nothing.py", "There is no `nothing.py`"),
+        ("nothing.py:4", "There is no `nothing.py`"),
         ("hook.py:13", "has 12 lines"),
         ("hook.py:0", "has 12 lines"),
         ("hook.py:5-2", "has 12 lines"),
@@ -99,3 +100,43 @@ def test_a_shallow_clone_does_not_credit_its_oldest_commit_with_earlier_lines(ho
     change(hook, "Name it", {"hook.py": HOOK.format(30).replace("'hook'", "'door'")})
     found = why(fresh_clone(hook, "--depth=2"), "hook.py")
     assert [title for kind, title in found if kind == "commit"] == ["Name it"]
+
+
+def test_a_rename_that_is_not_committed_keeps_the_sessions(hook):
+    before = why(hook, "hook.py:2")
+    hook.git("mv", "hook.py", "door.py")
+    assert why(hook, "door.py:2:") == before
+
+
+def test_a_folder_is_followed_through_a_rename(repo):
+    change(repo, "Add a door", {"src/门/door.py": HOOK})
+    repo.git("mv", "src", "lib")
+    change(repo, "Move")
+    assert "src/门 is now lib/门." in repo.run("why", "src/门").stderr
+    reasons = [each["reason"] for each in repo.json("why", "src")]
+    assert reasons == ["changed this folder", "moved files of this folder"]
+
+
+def test_the_author_of_a_line_comes_first_however_large_the_commit(repo):
+    (repo.path / "hook.py").write_text(HOOK.format(5))
+    for number in range(200):
+        (repo.path / f"{number}.py").touch()
+    repo.git("add", "*.py")
+    change(repo, "Import", None, "--author=import-bot <bot@example.org>")
+    record(repo, "Timeouts", change(repo, "Wait longer", {"hook.py": HOOK.format(30)}))
+    assert why(repo, "hook.py:1")[0] == ("commit", "Import")
+
+
+def test_code_that_is_not_utf8_has_lines_too(repo):
+    (repo.path / "old.c").write_bytes("// 门锁\nint wait = 30;\n".encode("gbk"))
+    repo.git("add", "old.c")
+    change(repo, "Wait")
+    assert [each["reason"] for each in repo.json("why", "old.c:2")] == ["wrote line 2"]
+
+
+def test_it_says_when_it_cannot_answer_for_the_lines(hook):
+    (hook.path / "hook.py").write_text(HOOK.format(60))
+    assert "about the whole file" in hook.run("why", "hook.py:2").stderr
+    assert not hook.run("why", "hook.py:1").stderr
+    (hook.path / "hook.py").unlink()
+    assert "hook.py is not in the working tree" in hook.run("why", "hook.py:2").stderr

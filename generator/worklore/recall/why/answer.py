@@ -3,10 +3,12 @@
 import re
 import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from worklore.diagnostics import InvalidFileError, WorkloreError, plural
+from worklore.diagnostics import WorkloreError, plural
 from worklore.model.commit import commit_id
 from worklore.model.text import shorten
 from worklore.recall.filters import path_spellings
@@ -14,11 +16,15 @@ from worklore.recall.index.cache import Warn, ask
 from worklore.recall.index.queries import clues_about, clues_below, find_item, warn_of_gap
 from worklore.recall.why.authors import find_authors
 from worklore.recall.why.story import Clue, Telling, commit_weight, tell
-from worklore.repo.files import read_text
+from worklore.repo.git.graph import uncommitted_renames
 from worklore.repo.root import Root
 
-_LINES = re.compile(r"(?P<path>.+?)(?:[:：]|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?")
+_LINES = re.compile(r"(?P<path>.+?)(?:[:：]|#L)(?P<first>\d{1,9})(?:-L?(?P<last>\d{1,9})|:\d+)?:?")
 _MOST_AUTHORS = 40
+# However large or routine a commit is, it ranks above the others for the lines that it wrote.
+_LEAST_WEIGHT_OF_AN_AUTHOR = 0.25
+# git too takes a file for binary if these hold a NUL.
+_OPENING_BYTES = 8_000
 _ROUTINE = {
     "formatting": "only reformatted {}",
     "rename": "renamed {}",
@@ -46,14 +52,21 @@ def explain_code(
 
     def question(db: sqlite3.Connection) -> list[dict[str, Any]]:
         warn_of_gap(db, warn)
-        return _Answer(db, root, place).entries(limit)
+        answer = _Answer(db, root, place)
+        entries = answer.entries(limit)
+        if warn and entries and place.lines and not answer.has_authors:
+            warn("note: git has no commit for these lines, so this is about the whole file.")
+        return entries
 
     found = ask(root, question, warn)
-    if not found and not (root.repository / place.path).exists():
-        raise WorkloreError(
-            f"There is no `{shorten(place.path, 200)}` here, and nothing recorded names it. "
-            "Give a path from this folder or from the top of the repository."
-        )
+    if not (root.repository / place.path).exists():
+        if not found:
+            raise WorkloreError(
+                f"There is no `{shorten(place.path, 200)}` here, and nothing recorded names it. "
+                "Give a path from this folder or from the top of the repository."
+            )
+        if warn:
+            warn(f"note: {place.path} is not in the working tree.")
     return found
 
 
@@ -87,11 +100,8 @@ def _place(root: Root, typed: str, warn: Warn) -> Place:
         file = root.repository / path
         if path != old_path and warn:
             warn(f"{old_path} is now {path}.")
-    try:
-        text = read_text(file, path) if file.is_file() else None
-    except InvalidFileError:
-        text = None
-    if lines is None:
+    text = _text_of(file)
+    if lines is None or not file.exists():
         return Place(path, None, text)
     every_line = (text or "").removesuffix("\n").split("\n")
     if text is None or not 1 <= lines[0] <= min(lines[1], len(every_line)):
@@ -101,21 +111,43 @@ def _place(root: Root, typed: str, warn: Warn) -> Place:
     return Place(path, lines, "\n".join(every_line[lines[0] - 1 : lines[1]]))
 
 
+def _text_of(file: Path) -> str | None:
+    """Code in any encoding has lines to blame."""
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                if b"\0" not in (opening := stream.read(_OPENING_BYTES)):
+                    return (opening + stream.read()).decode("utf-8-sig", "replace")
+    return None
+
+
 class _Answer:
     """The story of one place, with blame added to the cache's clues, and a reason for each part."""
 
     def __init__(self, db: sqlite3.Connection, root: Root, place: Place) -> None:
         self._db, self._root, self._place = db, root, place
-        self._this = "this folder" if (root.repository / place.path).is_dir() else "this file"
+        clues = clues_below(db, place.path)
+        # A folder that is gone is known by the files that were in it.
+        is_folder = (root.repository / place.path).is_dir() or any(
+            clue.subject != f"file:{place.path}" for clue in clues
+        )
+        self._this = "this folder" if is_folder else "this file"
+        if place.text and not any(clue.how == "changed" for clue in clues):
+            # The cache knows a file by its committed name.
+            renames = uncommitted_renames(root.repository).items()
+            clues += [c for old, new in renames if new == place.path for c in clues_below(db, old)]
         # What was renamed away from this path is another file's story.
-        clues = (clue for clue in clues_below(db, place.path) if clue.how != "touched-as")
-        self._clues = list(map(self._weighed, clues))
+        self._clues = [self._weighed(clue) for clue in clues if clue.how != "touched-as"]
         # By commit id: how many of the lines it wrote.
         self._written: dict[str, int] = {}
         # Commits that are older than the cache reaches.
         self._older: dict[str, dict[str, Any]] = {}
         if place.text:
             self._add_authors()
+
+    @property
+    def has_authors(self) -> bool:
+        return bool(self._written)
 
     def entries(self, limit: int) -> list[dict[str, Any]]:
         # The authors of the very lines that are asked about come before all else.
@@ -146,6 +178,9 @@ class _Answer:
         self._written = {commit_id(hash_): n for hash_, n in written.most_common(_MOST_AUTHORS)}
         if older := [h for h in written if commit_id(h) in self._written.keys() - changes.keys()]:
             changes |= self._read_older(older)
+        for author in changes.keys() & self._written.keys() if lines else ():
+            weight = max(changes[author].weight, _LEAST_WEIGHT_OF_AN_AUTHOR)
+            changes[author] = changes[author]._replace(weight=weight)
         for passed in changes.keys() & map(commit_id, formatting):
             changes[passed] = changes[passed]._replace(weight=0.05, detail="formatting")
         self._clues = [*changes.values(), *(clue for clue in self._clues if clue.how != "changed")]
@@ -206,6 +241,8 @@ class _Answer:
 
     def _what_it_did(self, commit: Telling) -> str:
         count, lines = self._written.get(commit.id), self._place.lines
+        if commit.detail == "rename" and self._this == "this folder":
+            return "moved files of this folder"
         if not count or commit.detail == "formatting":
             return _ROUTINE.get(commit.detail, "changed {}").format(self._this)
         if lines is None:

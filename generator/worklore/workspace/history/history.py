@@ -112,13 +112,18 @@ class History:
         return [current(change.path, age) for change in commit.changes]
 
     def present_name(self, path: str) -> str:
-        """What a file is called now, however long ago it was renamed, and if only in the index."""
+        """What a file or folder is called now, however long ago it was renamed.
+
+        A file's rename counts as soon as it is in the index.
+        """
         clone, top = self.clone, self.root.repository
         if not clone.state.head:
             return path
         if path not in clone.files and graph.last_change(top, path):
             moved = self.renames.current(path)
             path = moved if moved in clone.files else self._all_renames.current(path)
+            if path not in clone.files and path not in clone.folders:
+                path = self._all_renames.current_folder(path)
         return graph.uncommitted_renames(top).get(path, path)
 
     @cached_property

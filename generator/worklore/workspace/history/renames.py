@@ -1,6 +1,6 @@
 """Follows a file from the name that it once had to the one that it has now."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 
 from worklore.model.commit import GitCommit
@@ -29,3 +29,12 @@ class Renames:
             age, path = move = later[-1] if later else moves[0]
             seen.add(move)
         return path
+
+    def current_folder(self, folder: str) -> str:
+        """Where most of the files that left `folder` are now, under the names they had in it."""
+        places: Counter[str] = Counter()
+        for old in (path for path in self._moves if path.startswith(f"{folder}/")):
+            new, within = self.current(old), old.removeprefix(folder)
+            if new.endswith(within) and new in self._present:
+                places[new.removesuffix(within)] += 1
+        return max(places, key=places.__getitem__, default=folder)
