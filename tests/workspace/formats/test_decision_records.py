@@ -27,6 +27,7 @@ def pair(project, old, new="# Push\n"):
         ("# Poll\n\n| Status | Proposed |\n|---|---|\n", "proposed"),
         ("# Poll\n\n## Status\n\n~~Proposed~~\n\nRejected\n", "rejected"),
         ("Poll\n====\n\nStatus\n------\n\nAccepted\n", "accepted"),
+        ("# Poll\n\n### Facts\n\n- Status: accepted\n", "accepted"),
         ("# Poll\n\n## Status: Rejected\n", "rejected"),
         ("# Poll\n\n*Status*: _Deprecated_\n", "deprecated"),
         ("# Poll\n\n## Status\n\n2026-01-02 Proposed\n\n2026-02-03 Accepted\n", "accepted"),
@@ -130,3 +131,8 @@ def test_recall_follows_a_record_that_a_later_one_supersedes(project):
     found = [(hit["id"], hit["status"], hit["superseded_by"]) for hit in search(root, "lockers")]
     assert found == [(NEW, None, []), (OLD, "superseded", [NEW])]
     assert show_source(root, OLD)["superseded_by"] == [NEW]
+
+
+def test_one_with_no_sections_is_described_by_its_first_prose(project):
+    workspace = pair(project, "# Poll\n\nDate: 2026-03-02\n\n- Status: accepted\n\nWe poll.\n")
+    assert describe(workspace.source(OLD)) == "We poll."

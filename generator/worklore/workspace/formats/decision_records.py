@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from urllib.parse import unquote
 
 from worklore.markdown.outline import code_lines, links
@@ -42,6 +42,7 @@ _DECISION_HEADING = re.compile(
 )
 _LIST_ITEM = re.compile(r"[\s>]*+(?:[-*+]\s|\||\*\*)")
 _SENTENCE_END = re.compile(r"(?<=\w)\. +(?=Super[sc]ede)")
+_PAST_THE_FIELDS = re.compile(r"(?<=\n\n)(?![\w -]{1,20}[:：])\w.*", re.DOTALL)
 _BEFORE_A_LIST = re.compile(r"\A\w.*\w(?=\n+[-*+] )")
 _LINK_TEXT = re.compile(r"\[[^\[\]]*+\](?=\()")
 _NEXT_CLAUSE = re.compile(r"[;；。]|\.\s|\ssee\s", re.IGNORECASE)
@@ -80,13 +81,17 @@ def read_decision(document: Document) -> Document:
         return document
     # Further down, a sentence that is wrapped may have any words at the start of a line.
     openings = (line for text in sections.values() for line in _openings(text))
-    lines = dict.fromkeys([*said, *_plain_lines(head), *openings])
+    lines = dict.fromkeys([*said, *_plain_lines(_HEADING.split(head)[0]), *openings])
     relations = [*filter(None, map(_RELATION.match, lines))]
     replaced_by = [name for r in relations if r["by"] for name in _named(r["others"], document)]
     replaces = [name for r in relations if not r["by"] for name in _named(r["others"], document)]
     [day, *_] = fields.get("date") or [re.sub(r"^(\d{4})(\d\d)(\d\d)", r"\1-\2-\3", name)]
     decision = DecisionRecord(
-        status, valid_date(day), tuple(replaced_by), tuple(replaces), summary=_summary(sections)
+        status,
+        valid_date(day),
+        tuple(replaced_by),
+        tuple(replaces),
+        summary=_summary(head, sections),
     )
     return replace(document, decision=decision)
 
@@ -114,17 +119,18 @@ def with_successors(documents: list[Document]) -> list[Document]:
 
 
 def _sections(text: str) -> tuple[str, dict[str, str]]:
-    """What comes before the first section, and each section's text by its heading.
+    """What comes before the first `##`, and each section's text by its heading.
 
     Code, comments and struck-out words are left out: a status there is an example, or has ended.
     """
     code = code_lines(text)
     prose = "\n".join(line for at, line in enumerate(text.split("\n"), 1) if at not in code)
-    head, *pieces = _HEADING.split(_UNDERLINED.sub(r"## \1", _UNSAID.sub("", prose)))
+    prose = _UNDERLINED.sub(r"## \1", _UNSAID.sub("", prose))
+    _, *pieces = _HEADING.split(prose)
     sections: dict[str, str] = {}
     for heading, section in zip(pieces[::2], pieces[1::2], strict=True):
         sections.setdefault(heading.strip("#*:： \t"), section.strip())
-    return head, sections
+    return prose.partition("\n## ")[0], sections
 
 
 def _fields(head: str, sections: dict[str, str]) -> dict[str, list[str]]:
@@ -150,11 +156,11 @@ def _openings(section: str) -> Iterator[str]:
             yield from _plain_lines(line)
 
 
-def _summary(sections: dict[str, str]) -> str | None:
-    """What was decided, else the first section that is more than a status or a date."""
+def _summary(head: str, sections: dict[str, str]) -> str | None:
+    """What was decided, else the first text that is more than a status or a date."""
     said = {title: text for title, text in sections.items() if text and not _FIELD.match(title)}
     decided = (text for title, text in said.items() if _DECISION_HEADING.fullmatch(title))
-    summary = next(decided, next(iter(said.values()), None))
+    summary = next(chain(decided, said.values(), _PAST_THE_FIELDS.findall(head)), None)
     # MADR writes "Chosen option: x, because" above a list. A colon ties the two together.
     return summary and _BEFORE_A_LIST.sub(r"\g<0>:", summary)
 
