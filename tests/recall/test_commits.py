@@ -161,3 +161,14 @@ def test_a_teams_own_field_called_captured_links_no_commit(repo, own):
     repo.write("../a.py", "1")
     repo.commit()
     assert repo.json("show", "HEAD")["sessions"] == []
+
+
+def test_the_path_filter_takes_any_earlier_name(repo):
+    change(repo, "Handle jammed doors", {"src/hook.py": "TIMEOUT = 30\n"})
+    for old, new in (("src/hook.py", "src/door.py"), ("src", "lib")):
+        repo.git("mv", old, new)
+        change(repo, "Move")
+    for path in ("src/hook.py", "src/door.py", "src", "lib/door.py"):
+        assert [hit["title"] for hit in repo.json("search", "jammed", "--path", path)] == [
+            "Handle jammed doors"
+        ]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from worklore.diagnostics import WorkloreError
 from worklore.model.ids import normal, same_commit
-from worklore.recall.index.queries import clues_below, tagged
+from worklore.recall.index.queries import clues_below, names_now, tagged
 from worklore.repo.checkouts import checkout_at
 from worklore.repo.git.questions import as_hash
 from worklore.repo.root import Root
@@ -97,7 +97,10 @@ def _conditions(db: sqlite3.Connection, root: Root, filters: Filters) -> Iterato
         landed = "key IN (SELECT key FROM recorded WHERE same_commit(hash, ?))"
         yield f"{listing} OR {landed}", *[_hash_of(root, filters.commit)] * 2
     if filters.path:
-        keys = _touching(db, path_spellings(root, filters.path))
+        paths = path_spellings(root, filters.path)
+        if not any(os.path.lexists(root.repository / path) for path in paths):
+            paths |= {now for path in paths for now in names_now(db, path)}
+        keys = _touching(db, paths)
         yield "key IN (SELECT value FROM json_each(?))", json.dumps(keys)
     if filters.issue:
         yield tagged("issue", "value = ?"), plain_issue(filters.issue)

@@ -12,6 +12,7 @@ from worklore.model.sources import Item
 from worklore.model.text import Part
 from worklore.recall.index.cache import read_state
 from worklore.recall.why.clues import find_clues
+from worklore.recall.why.story import Clue
 from worklore.workspace.workspace import Workspace
 
 
@@ -68,8 +69,11 @@ def write_links(
     history = workspace.history
     recorded = {(h, keys[s]) for h, sessions in history.recorded_by.items() for s in sessions}
     _mirror(db, "recorded", ("hash", "key"), recorded)
-    clues = find_clues(workspace, history.recent, review_wiki(workspace), parts_of)
-    _mirror(db, "clues", ("subject", "id", "how", "weight", "time", "detail", "quote"), set(clues))
+    clues = set(find_clues(workspace, history.recent, review_wiki(workspace), parts_of))
+    # Commits are filed under present names. These rows let `--path` take an earlier one.
+    moves = history.renames.present_names().items()
+    clues.update(Clue(f"renamed:{then}", now, "touched-as", 0) for then, now in moves)
+    _mirror(db, "clues", ("subject", "id", "how", "weight", "time", "detail", "quote"), clues)
 
 
 def _mirror(db: sqlite3.Connection, table: str, columns: tuple[str, ...], wanted: set[Any]) -> None:

@@ -68,6 +68,11 @@ def clues_below(db: sqlite3.Connection, path: str) -> list[Clue]:
     return list(map(Clue._make, rows))
 
 
+def names_now(db: sqlite3.Connection, path: str) -> set[str]:
+    """What the files that were moved away from this path, or out of this folder, are called."""
+    return {row["id"] for row in db.execute(_BELOW, [f"renamed:{path}"] * 2)}
+
+
 def warn_of_gap(db: sqlite3.Connection, warn: Warn, *, even_without_git: bool = True) -> None:
     """Says so if the clone lacks history, and an answer may therefore be short."""
     if warn and (gap := read_state(db)["gap"]) and (even_without_git or gap != "absent"):

@@ -30,11 +30,15 @@ class Renames:
             seen.add(move)
         return path
 
+    def present_names(self) -> dict[str, str]:
+        """By each name that a file was moved away from, and that no file has now."""
+        return {old: self.current(old) for old in self._moves if old not in self._present}
+
     def current_folder(self, folder: str) -> str:
         """Where most of the files that left `folder` are now, under the names they had in it."""
         places: Counter[str] = Counter()
-        for old in (path for path in self._moves if path.startswith(f"{folder}/")):
-            new, within = self.current(old), old.removeprefix(folder)
-            if new.endswith(within) and new in self._present:
+        for old, new in self.present_names().items():
+            within = old.removeprefix(folder)
+            if old.startswith(f"{folder}/") and new.endswith(within) and new in self._present:
                 places[new.removesuffix(within)] += 1
         return max(places, key=places.__getitem__, default=folder)
