@@ -34,8 +34,8 @@ def test_each_feature_has_something_to_show(pages):
     shown = {
         "wiki/log/": "Sending a text message rule-text-messages",
         "next-steps/": "Gone quiet",
-        "decisions/": "open Superseded by 2. Lockers poll the server",
-        "sources/": "Decision record Accepted",
+        "decisions/": "Superseded by 2. Lockers poll the server Each locker keeps one WebSocket",
+        "sources/": "uploads its outbox. Accepted",
         "sessions/s-20260318-9be04a17/": "Captured",
         "commits/": "publish.history",
     }

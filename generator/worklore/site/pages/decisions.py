@@ -7,7 +7,7 @@ from worklore.model.sources import Source
 from worklore.model.wiki_page import WikiPage
 from worklore.site.page import Route, listing
 from worklore.site.pages.conflicts import resolution
-from worklore.site.prose.plain import words
+from worklore.site.prose.plain import describe, words
 from worklore.site.site import Site
 
 
@@ -32,5 +32,6 @@ def routes(site: Site) -> Iterator[Route]:
         decisions,
         settled=settled,
         words=words,
+        describe=describe,
         newest_first=True,
     )
