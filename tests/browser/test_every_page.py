@@ -8,6 +8,8 @@ import pytest
 from support.browser import scrolls_sideways, serious_violations, serve_folder, watched_page
 from support.project import Project
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[2] / "site_src" / "example"
 KINDS = [
     "",
@@ -89,7 +91,8 @@ def site_url(tmp_path_factory):
     ("scheme", "width"),
     [
         ("light", 1280),
-        *(pytest.param(*each, marks=pytest.mark.slow) for each in [("dark", 1280), ("light", 360)]),
+        ("dark", 1280),
+        ("light", 360),
     ],
 )
 def test_each_kind_of_page(browser, site_url, scheme, width):

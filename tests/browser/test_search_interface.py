@@ -11,6 +11,8 @@ from support.material_site import SEARCH_PAGE, build_material_site, serve_with_i
 from support.searching import DONE, all_results, open_search, search
 from worklore.site.search import SearchDocument
 
+pytestmark = pytest.mark.slow
+
 MARKUP = '<img src=x onerror="alert(1)"> & <b>bold</b>'
 DOCUMENTS = [
     SearchDocument("guide/", "Queue guide", "page", "Drain the queue first."),

@@ -13,6 +13,8 @@ from worklore.recording.views.text import view_texts
 from worklore.repo.root import find_root
 from worklore.workspace.reader import read_workspace
 
+pytestmark = pytest.mark.slow
+
 LINE_OF_A_COMMIT = re.compile(rb"^.*(?:<code>[0-9a-f]{7}</code>|id=\"c-).*\n", re.MULTILINE)
 
 
@@ -57,7 +59,7 @@ def projections(repo, out):
 
 @pytest.mark.parametrize(
     "earlier",
-    [pytest.param([], marks=pytest.mark.slow), ["Second", "First"]],
+    [[], ["Second", "First"]],
     ids=["fresh", "migrated"],
 )
 def test_two_worktrees_of_one_developer(repo, tmp_path, earlier):

@@ -10,6 +10,8 @@ from support.endpoint import STOP, call, edit, read, write
 from support.maintainer import CLAIM, SHIPPING, eventually, page, statuses, wiki_bytes
 from worklore.wiki.source_states import sync_states
 
+pytestmark = pytest.mark.slow
+
 RULE = page("rule", CLAIM)
 GOOD = write("rule-shipping", page("rule", SHIPPING))
 NOTES = "## Notes\n\n```\n" + "a line that someone pasted here\n" * 8 + "```"
