@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from worklore.checks.quote_edges import is_csv_row, left_out
-from worklore.markdown.marks import Citation, find_marks
+from worklore.markdown.marks import Citation, has_marks
 from worklore.markdown.outline import marks_outside_code
 from worklore.markdown.parse import parse
 from worklore.markdown.reading import GONE, MarkdownReading, Reading
@@ -183,10 +183,9 @@ def _looked_up(source: Source) -> dict[str, Passage | str]:
 @per_item
 def citations_in(item: Item) -> list[Citation]:
     """Those that its page shows as citations."""
-    may_cite = any(next(find_marks(file.text), None) for file in item.files)
     return [
         mark
-        for part in (item.wording if may_cite else ())
+        for part in (item.wording if has_marks(item) else ())
         if item.has_markdown_in(part)
         for mark in marks_outside_code(parse(part.text))
         if isinstance(mark, Citation)

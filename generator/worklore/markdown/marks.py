@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from worklore.model.limits import MAX_CITATION_CHARS
+
+if TYPE_CHECKING:
+    from worklore.model.sources import Item
 
 
 class Reference(NamedTuple):
@@ -58,6 +61,11 @@ _REFERENCE = rf"\s*+(?:src[:：]\s*+)?({_ID})\s*+((?:(?:{_QUOTE})\s*+)*+)"
 _REFERENCES = re.compile(rf"(?:{_REFERENCE}(?:{_SEPARATOR}|(?=\])))++\s*+\]", re.DOTALL)
 # People quote words that hold quotation marks without escaping them.
 _LOOSE_QUOTE = re.compile(rf'\s*+({_ID})\s*+["“](.+?)["”]\s*+\]', re.DOTALL)
+
+
+def has_marks(item: "Item") -> bool:
+    """Whether any of its files has one, in code or not. It is far quicker than parsing them."""
+    return any(next(find_marks(file.text), None) for file in item.files)
 
 
 def find_marks(text: str) -> Iterator[tuple[int, Mark]]:

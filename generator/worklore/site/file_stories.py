@@ -105,7 +105,7 @@ class FileStories:
         """By the path of each file and folder that has a page. The top is the empty path."""
         site = self._site
         cited = site.shared(cited_git_sources).values()
-        paths = {source.path for source in cited if source.kind == "file"}
+        paths = {source.path for source in cited if source.is_code}
         for subject, clues in self._clues.items():
             if subject.startswith("file:") and any(c.how in (*_WORK[1:], "lists") for c in clues):
                 paths.add(subject.removeprefix("file:"))

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from worklore.checks.quotes import find_quote
 from worklore.checks.review import Flaw, Support, weigh
 from worklore.diagnostics import Diagnostic
-from worklore.markdown.marks import Citation, Mark, Reference, WikiLink, find_marks
+from worklore.markdown.marks import Citation, Mark, Reference, WikiLink, find_marks, has_marks
 from worklore.model.ids import normal
 from worklore.model.session import Session
 from worklore.model.sources import Item, Source
@@ -124,7 +124,7 @@ class Redaction:
         published = []
         for item in items:
             if _clean.get(item) != self._state:
-                cites = any(next(find_marks(file.text), None) for file in item.files)
+                cites = has_marks(item)
                 before, item = item, self.value(item, item.path)
                 if item is before and not cites:
                     _clean[item] = self._state

@@ -8,7 +8,7 @@ from os.path import exists
 from pathlib import Path
 from typing import NamedTuple
 
-from worklore.markdown.marks import Citation, find_marks
+from worklore.markdown.marks import Citation, find_marks, has_marks
 from worklore.model.ids import digest, normal, path_id
 from worklore.model.patterns import plain_pattern
 from worklore.model.per_item import per_item
@@ -49,10 +49,8 @@ def root_prefixes(root: Root) -> list[str]:
 @per_item
 def ids_named_in(item: Item) -> frozenset[str]:
     """The ids that it rests on, or cites anywhere in its text."""
-    may_cite = any(next(find_marks(file.text), None) for file in item.files)
-    marks = (
-        mark for part in (item.wording if may_cite else ()) for _, mark in find_marks(part.text)
-    )
+    parts = item.wording if has_marks(item) else ()
+    marks = (mark for part in parts for _, mark in find_marks(part.text))
     citations = (mark for mark in marks if isinstance(mark, Citation))
     cited = (reference.source_id for each in citations for reference in each.references)
     return frozenset([*item.rests_on, *cited])

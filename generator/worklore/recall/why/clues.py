@@ -51,7 +51,7 @@ class _Finder:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._history = workspace, workspace.history
         self._prefix = workspace.root.prefix
-        self._records = {each.path: each for each in workspace.documents if each.decision}
+        self._records = {each.path: each for each in workspace.documents if each.is_decision_record}
 
     def present_name(self, path: str) -> str:
         return self._history.renames.current(path)

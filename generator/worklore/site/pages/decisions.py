@@ -13,7 +13,9 @@ from worklore.site.site import Site
 
 def routes(site: Site) -> Iterator[Route]:
     title = site.templates.translate("Decisions")
-    records = [(each, None) for each in reversed(site.workspace.documents) if each.decision]
+    records = [
+        (each, None) for each in reversed(site.workspace.documents) if each.is_decision_record
+    ]
     decisions: list[tuple[Source, ConfirmedItem | None]] = [
         *site.references.all_decisions,
         *records,

@@ -40,8 +40,10 @@ def _home(site: Site) -> Page:
     if not (workspace.sources or workspace.notes or written or commits):
         return Page(title, site.render("welcome.html"))
     unsettled = detail_pages(site, ("conflict", "open_question"))
-    standing = [each for each in workspace.documents if each.decision and not each.retired_as]
-    others = [each for each in workspace.documents if not each.decision]
+    standing = [
+        each for each in workspace.documents if each.is_decision_record and not each.retired_as
+    ]
+    others = [each for each in workspace.documents if not each.is_decision_record]
     html = site.render(
         "home.html",
         workspace=workspace,

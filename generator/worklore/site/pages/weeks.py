@@ -119,7 +119,7 @@ def _entries(site: Site) -> Iterator[Entry]:
             yield Entry(kind, row.date or "", task, row)
     for task_item in workspace.tasks:
         yield Entry("task", task_item.date or "", None, task_item)
-    for document in (each for each in workspace.documents if each.decision):
+    for document in (each for each in workspace.documents if each.is_decision_record):
         yield Entry("decision", document.date or "", None, (Mention.of(document), ""))
     for page in workspace.pages.values():
         if page.fields.last_maintained_by != "skeleton":
